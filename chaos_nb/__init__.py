@@ -2,6 +2,9 @@
 
 __version__ = "0.1.0"
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from chaos_nb import systems
 from chaos_nb.analysis.bifurcation import bifurcation
 from chaos_nb.analysis.lyapunov import lyapunov, spectrum
@@ -10,3 +13,46 @@ from chaos_nb.analysis.results import Status
 from chaos_nb.analysis.trajectory import trajectory
 from chaos_nb.systems.maps import Map
 from chaos_nb.systems.system import System
+from chaos_nb.tracing.operations import TraceError
+
+# These need matplotlib, emcee or torch, which are slow to import, so they load at first use.
+_LAZY = {
+    "landscape": "sampling.landscape",
+    "learn": "surrogates.learning",
+    "plot": "plotting",
+    "replica_exchange": "sampling.exchange",
+}
+
+if TYPE_CHECKING:
+    from chaos_nb.plotting import plot
+    from chaos_nb.sampling.exchange import replica_exchange
+    from chaos_nb.sampling.landscape import landscape
+    from chaos_nb.surrogates.learning import learn
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'chaos_nb' has no attribute '{name}'")
+        return getattr(import_module(f"chaos_nb.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+__all__ = [
+    "Map",
+    "Status",
+    "System",
+    "TraceError",
+    "bifurcation",
+    "landscape",
+    "learn",
+    "lyapunov",
+    "plot",
+    "psnr",
+    "replica_exchange",
+    "spectrum",
+    "systems",
+    "trajectory",
+]

@@ -1,9 +1,12 @@
+import os
+
 import matplotlib
 import pytest
 from hypothesis import settings
 
 from chaos_nb.engine.runner import find_device
 
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and torch would have them fight
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -89,11 +89,12 @@ def _enclose(ends: Array) -> tuple[float, float]:
 
 
 def _find_component(system: System, variable: str | None) -> tuple[str, int]:
-    places = {
-        f"{name}[{i - place.start}]" if system.variables[name] else name: i
-        for name, place in components(system)
-        for i in range(place.start, place.stop)
-    }
+    places: dict[str, int] = {}
+    for name, place in components(system.variables):
+        if system.variables[name]:
+            places |= {f"{name}[{i}]": place.start + i for i in range(*system.variables[name])}
+        else:
+            places[name] = place
     variable = next(iter(places)) if variable is None else variable
     variable = f"{variable}[0]" if system.variables.get(variable) else variable
     one_of(f"a variable of `{system.name}`", variable, places)
@@ -124,8 +125,8 @@ def bifurcation(
     """
     plan, runner = Orbits(system, orbits, jitter, seed), Runner(find_device(device), progress)
     name, component = _find_component(system, variable)
-    time = whole_number("time", 1000 if time is None else time)
-    transient = whole_number("transient", 1000 if transient is None else transient, 0)
+    time = 1000 if time is None else plan.steps("time", time)
+    transient = 1000 if transient is None else plan.steps("transient", transient, 0)
     diagram = _Diagram(plan, component, transient, time, whole_number("bins", bins, 2, 1e6))
     memory = 8 * (diagram.bins + plan.count * len(diagram.loop.rows))
     require_memory(8 * diagram.bins * system.grid.size + 4 * memory, "Use fewer cells or bins.")
@@ -138,5 +139,5 @@ def bifurcation(
     arrays = {"density": ((name,), found["density"]), "status": ((), found["status"])}
     centres = low + (high - low) * (np.arange(diagram.bins) + 0.5) / diagram.bins
     settings = {"variable": variable or name, "bins": diagram.bins, "limits": [low, high]}
-    settings |= {"time": time, "transient": transient}
+    settings |= {"time": time * system.dt, "transient": transient * system.dt}
     return plan.result("bifurcation", arrays, settings, {name: centres})

@@ -50,9 +50,9 @@ class Measurement:
 
     def __init__(self, orbits: Orbits, count: int, time: Any, transient: Any, full: bool) -> None:
         self.orbits, self.count, self.full = orbits, count, full
-        self.time = None if time is None else whole_number("time", time)
+        self.time = None if time is None else orbits.steps("time", time)
         self.transient = (
-            _TRANSIENT if transient is None else whole_number("transient", transient, 0)
+            _TRANSIENT if transient is None else orbits.steps("transient", transient, 0)
         )
 
     def __call__(self, chunk: Chunk) -> dict[str, Array]:
@@ -79,20 +79,15 @@ class Measurement:
             converged[places] = ~going
         cells = np.arange(chunk.start, chunk.stop) // self.orbits.count
         status = self.orbits.status(cells, duration > 0, converged)
-        return self._conclude(exponent, error, duration) | {"duration": duration, "status": status}
+        return self._conclude(exponent, error, duration) | {"status": status}
 
     def _conclude(self, exponent: Array, error: Array, duration: Array) -> dict[str, Array]:
         resolution = _resolution(error, duration)
-        chaotic = exponent[0] > resolution[0]
-        if not self.full:
-            return {"exponent": exponent[0], "error": error[0], "chaotic": chaotic}
-        dimension = _kaplan_yorke(exponent, resolution, self.orbits.components)
-        return {
-            "exponent": exponent.T,
-            "error": error.T,
-            "dimension": dimension,
-            "chaotic": chaotic,
-        }
+        dt, shown = self.orbits.system.dt, slice(None) if self.full else 0
+        found = {"exponent": exponent[shown].T / dt, "error": error[shown].T / dt}
+        if self.full:
+            found["dimension"] = _kaplan_yorke(exponent, resolution, self.orbits.components)
+        return found | {"chaotic": exponent[0] > resolution[0], "duration": duration * dt}
 
     def run(self, runner: Runner) -> dict[str, Array]:
         """The arrays of the result, with a row per orbit."""
@@ -105,7 +100,8 @@ class Measurement:
 
     def result(self, runner: Runner) -> xr.Dataset:
         arrays = {name: (("index",) * (a.ndim - 1), a) for name, a in self.run(runner).items()}
-        settings = {"time": self.time, "transient": self.transient}
+        dt = self.orbits.system.dt
+        settings = {"time": self.time and self.time * dt, "transient": self.transient * dt}
         if not self.full:
             return self.orbits.result("lyapunov", arrays, settings, {})
         return self.orbits.result("spectrum", arrays, settings, {"index": np.arange(self.count)})

@@ -14,7 +14,7 @@ import numpy as np
 
 from .orbits import LOST, next_state, orbit_loop
 from ..engine.lanes import Lanes
-from ..engine.loops import PERIOD, Loop
+from ..engine.loops import PERIOD, STEP, Loop
 from ..systems.system import Rule, numbered
 from ..tracing.derivatives import jacobian, push_forward
 from chaos_nb.tracing.graph import (
@@ -26,6 +26,7 @@ from chaos_nb.tracing.graph import (
     from_bits,
     larger,
     lift,
+    ordered,
     symbol,
     to_bits,
     to_real,
@@ -36,6 +37,10 @@ from chaos_nb.tracing.graph import (
 _TRACE, _ELAPSED = 2.0**-1000, symbol("elapsed")
 
 
+def _add(x: Node, trace: float) -> Node:
+    return fma(x.args[0], x.args[1], trace) if x.op == "multiply" else x + trace
+
+
 class _Direction:
     """The symbols of one tangent vector, and of the statistics of its growth."""
 
@@ -44,15 +49,17 @@ class _Direction:
         self.revival = _TRACE * np.random.default_rng(number).uniform(1, 2, size)
         self.doublings = symbol(f"doublings {number}", "bits")
         self.least, self.mean, self.spread = numbered(f"statistics {number}", 3)
+        self.norm = apply("sqrt", dot(self.vector, self.vector))
+        growth = fma(to_real(self.doublings - 1023 * PERIOD), math.log(2), apply("log", self.norm))
+        self.rate = growth / to_real(PERIOD)  # over the round that is ending
 
     def renormalise(self, vector: Sequence[Node]) -> dict[Node, Node]:
-        vector = [v + trace for v, trace in zip(vector, self.revival, strict=True)]
-        size = reduce(larger, map(abs, vector))
-        exponent = to_bits(size) >> 52  # stored with 1023 added
-        scale = from_bits((2046 - exponent) << 52)
+        vector = list(map(_add, vector, self.revival))
+        size = reduce(larger, (from_bits(to_bits(v) & (2047 << 52)) for v in vector))
+        scale = from_bits((2046 << 52) - to_bits(size))  # 1 / size, since that is a power of two
         return {
             **{s: v * scale for s, v in zip(self.vector, vector, strict=True)},
-            self.doublings: self.doublings + exponent,
+            self.doublings: self.doublings + (to_bits(size) >> 52),  # each 1023 too high
             self.least: where(size < self.least, size, self.least),
         }
 
@@ -64,39 +71,28 @@ def _determinant(rows: Sequence[Sequence[Node]]) -> Node:
     return dot(rows[0], (-m if j % 2 else m for j, m in enumerate(minors)))
 
 
-def _stretch(rule: Rule, directions: Sequence[_Direction], volume: bool) -> dict[Node, Node]:
-    outputs, step = next_state(rule), {}
-    matrix = jacobian(outputs, rule.state) if volume else []
+def _stretch(rule: Rule, directions: Sequence[_Direction]) -> dict[Node, Node]:
+    outputs, step = next_state(rule), dict[Node, Node]()
     done: list[tuple[list[Node], Node]] = []
-    for direction in directions[: len(directions) - volume]:
-        if volume:
-            vector = [dot(row, direction.vector) for row in matrix]
-        else:
-            vector = push_forward(outputs, dict(zip(rule.state, direction.vector, strict=True)))
-        for earlier, square in done:
-            overlap = -dot(vector, earlier) * square
+    for direction in directions:
+        vector = push_forward(outputs, dict(zip(rule.state, direction.vector, strict=True)))
+        for earlier, inverse_square in done:
+            overlap = -dot(vector, earlier) * inverse_square
             vector = [fma(overlap, e, v) for e, v in zip(earlier, vector, strict=True)]
         step |= direction.renormalise(vector)
         scaled = [step[s] for s in direction.vector]
         done.append((scaled, 1 / dot(scaled, scaled)))
-    if volume:
-        step |= directions[-1].renormalise([directions[-1].vector[0] * _determinant(matrix)])
     return step
 
-# %% ../../nbs/33_tangents.ipynb #df1bdd7f
-def _tally(directions: Sequence[_Direction], volume: bool) -> dict[Node, Node]:
+# %% ../../nbs/33_tangents.ipynb #634eaccb
+def _tally(directions: Sequence[_Direction], rates: Sequence[Node]) -> dict[Node, Node]:
     length = to_real(PERIOD)
-    close, rates = {_ELAPSED: _ELAPSED + length}, list[Node]()
-    for d in directions:
-        norm = apply("sqrt", dot(d.vector, d.vector))
-        rate = fma(to_real(d.doublings - 1023 * PERIOD), math.log(2), apply("log", norm)) / length
-        if volume and d is directions[-1]:
-            rate = rate - sum(rates)
-        rates.append(rate)
+    close = {_ELAPSED: _ELAPSED + length, LOST: LOST + 0 * sum(rates)}  # as by an infinite slope
+    for d, rate in zip(directions, rates, strict=True):
         mean = fma(rate - d.mean, length / close[_ELAPSED], d.mean)
-        close |= {s: s / norm for s in d.vector} | {d.doublings: lift(0, "bits"), d.mean: mean}
+        close |= {s: s / d.norm for s in d.vector} | {d.doublings: lift(0, "bits"), d.mean: mean}
         close[d.spread] = fma(length * (rate - d.mean), rate - mean, d.spread)
-    return close | {LOST: LOST + 0 * sum(rates)}  # an infinite slope loses the orbit too
+    return close
 
 # %% ../../nbs/33_tangents.ipynb #a58d82b5
 class Frame:
@@ -105,10 +101,22 @@ class Frame:
     def __init__(self, rule: Rule, count: int) -> None:
         self.size = len(rule.state)
         volume = count == self.size <= 3
-        sizes = [self.size] * (count - volume) + [1] * volume
-        self.directions = [_Direction(i, size) for i, size in enumerate(sizes)]
-        step, close = _stretch(rule, self.directions, volume), _tally(self.directions, volume)
-        self.loop: Loop = orbit_loop(rule, step, close)
+        self.directions = [_Direction(i, self.size) for i in range(count - volume)]
+        step, close = _stretch(rule, self.directions), {}
+        rates = [d.rate for d in self.directions]
+        if volume:
+            last, factor = (
+                _Direction(count - 1, 1),
+                _determinant(jacobian(next_state(rule), rule.state)),
+            )
+            self.directions.append(last)
+            if {STEP, *rule.state}.isdisjoint(ordered([factor])):  # the same at every step
+                close[last.least] = abs(factor)
+                rates.append(apply("log", abs(factor) + _TRACE) - sum(rates))
+            else:
+                step |= last.renormalise([last.vector[0] * factor])
+                rates.append(last.rate - sum(rates))
+        self.loop: Loop = orbit_loop(rule, step, close | _tally(self.directions, rates))
 
     def start(self, lanes: Lanes, seed: int) -> None:
         """Give every lane the same random orthonormal vectors."""

@@ -12,7 +12,6 @@ import numpy as np
 import xarray as xr
 
 from .orbits import LOST, Orbits, orbit_loop
-from ..engine.checks import whole_number
 from ..engine.loops import STEP, Loop
 from ..engine.runner import Chunk, Runner, Work, find_device, require_memory
 from ..systems.system import Rule, System, components
@@ -56,8 +55,9 @@ def trajectory(
     throughout. Several `orbits` differ only if a start is a range, as in `at(x=(0, 1))`.
     """
     plan, runner = Orbits(system, orbits, 0, seed), Runner(find_device(device), progress)
-    time, transient = whole_number("time", time, 0), whole_number("transient", transient, 0)
-    if dt not in (None, 1):
+    settings = {"time": time, "transient": transient}
+    time, transient = plan.steps("time", time, 0), plan.steps("transient", transient, 0)
+    if dt not in (None, system.dt):
         raise ValueError(
             f"A map is recorded at every step, so `dt` cannot be {dt!r}; leave it out."
         )
@@ -67,11 +67,13 @@ def trajectory(
     job = partial(_record, plan, transient, time + 1)
     found = runner.run(job, Work("trajectory", plan.size, 1, operations, memory))
     arrays = {
-        name: (("time", f"{name}_component"), found["states"][..., place])
-        if system.variables[name]
-        else (("time",), found["states"][..., place.start])
-        for name, place in components(system)
+        name: (
+            ("time", *[f"{name}_component"] * len(system.variables[name])),
+            found["states"][..., place],
+        )
+        for name, place in components(system.variables)
     }
     arrays["status"] = ((), found["status"])
-    settings = {"time": time, "transient": transient}
-    return plan.result("trajectory", arrays, settings, {"time": transient + np.arange(time + 1)})
+    return plan.result(
+        "trajectory", arrays, settings, {"time": system.dt * (transient + np.arange(time + 1))}
+    )

@@ -86,7 +86,7 @@ def _cupy() -> Any:
 class Gpu:
     """The first NVIDIA GPU that CUDA shows."""
 
-    full: ClassVar[int] = 2**16
+    full = 2**16
     chunk: ClassVar[int] = 2**20
     pace: ClassVar[float] = 2e12
     threads = 4  # some prepare and collect chunks while another's kernel runs

@@ -8,9 +8,9 @@ __all__ = ['Kernel', 'Device', 'Processor']
 # %% ../../nbs/13_processor.ipynb #a066dde3
 import ctypes
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, ClassVar, Protocol
 
 import llvmlite.binding as llvm
@@ -30,13 +30,14 @@ class Kernel:
     block: int  # the table's rows are padded to a multiple of this
 
 
-class Device(Protocol):
+class Device(Hashable, Protocol):
     """Something that compiles loops and holds arrays."""
 
-    full: ClassVar[int]  # fewer lanes than this take as long as this many
     chunk: ClassVar[int]  # the most lanes to take on at a time
     pace: ClassVar[float]  # operations that one thread gets done in a second, roughly
 
+    @property
+    def full(self) -> int: ...  # fewer lanes than this take about as long as this many
     @property
     def threads(self) -> int: ...
     @property
@@ -53,7 +54,6 @@ class Processor:
     name: str
     features: str
 
-    full: ClassVar[int] = 64
     chunk: ClassVar[int] = 2**14
     pace: ClassVar[float] = 1e10
     arrays = np
@@ -70,12 +70,16 @@ class Processor:
         return len(allowed(0)) if allowed else psutil.cpu_count()
 
     @property
+    def full(self) -> int:
+        return 8 * self.width
+
+    @cached_property
     def width(self) -> int:
         features = self.features.split(",")
         return 8 if "+avx512f" in features else 4 if "+avx" in features else 2
 
     def copies(self, loop: Loop) -> int:
-        return int(os.environ.get("COPIES", 0)) or max(1, min(8, 1200 // loop.cost))
+        return max(1, min(8, 1200 // loop.cost, 2 + 30 // len(loop.step)))
 
     def machine(self) -> Any:
         llvm.initialize_all_targets()

@@ -91,8 +91,8 @@ class Work:
         pieces = max(1, min(4 * workers, self.seconds(device) / 5e-4))
         pieces = int(pieces) if pieces < workers else workers * int(pieces // workers)
         lanes = device.full * -(-self.items * self.lanes // (pieces * device.full))
-        lanes = min(lanes, device.chunk, 2**11 * device.chunk * self.lanes / self.memory)
-        return max(1, int(lanes // self.lanes))
+        fitting = int(2**11 * device.chunk * self.lanes / self.memory)
+        return max(1, min(lanes, device.chunk, fitting) // self.lanes)
 
 # %% ../../nbs/15_runner.ipynb #2f32b218
 def _finished(

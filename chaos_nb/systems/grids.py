@@ -39,7 +39,7 @@ class Grid:
                     )
         self.size = math.prod(self.sizes.values())
 
-    def values(self, cells: Array) -> dict[str, Setting]:
+    def values(self, cells: Array) -> dict[str, Any]:
         """Each setting in these cells: an array with a row per cell if it varies, else as it is."""
         places = np.unravel_index(cells, tuple(self.sizes.values())) if self.sizes else ()
         index, found = dict(zip(self.sizes, places, strict=True)), {}
@@ -64,5 +64,7 @@ class Grid:
                 label, role = (
                     (name, "parameter") if name in parameters else (f"{name}_start", "start")
                 )
-                found[label] = xr.Variable(swept.dims, swept.values.copy(), {"role": role})
+                found[label] = xr.Variable(
+                    swept.dims, swept.values.copy(), {"role": role}, fastpath=True
+                )
         return found

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..engine.checks import finite_numbers
 from .system import TIME, Rule, System, check_names, numbered
-from .values import Setting, as_setting, typical
+from .values import as_setting, typical
 from ..tracing.arrays import elements
 from ..tracing.graph import Array
 from ..tracing.operations import TraceError
@@ -27,8 +27,8 @@ def _read_signature(function: Callable[..., Any]) -> tuple[bool, dict[str, Any],
     """Whether the function takes the time, its starts, and its parameters."""
     arguments = list(inspect.signature(function).parameters.values())
     timed = bool(arguments) and arguments[0].name == "t"
-    starts: dict[str, Setting] = {}
-    parameters: dict[str, Setting] = {}
+    starts: dict[str, Any] = {}
+    parameters: dict[str, Any] = {}
     for a in arguments[timed:]:
         if a.kind == a.KEYWORD_ONLY:
             parameters[a.name] = None if a.default is a.empty else finite_numbers(a.name, a.default)

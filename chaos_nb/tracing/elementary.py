@@ -120,8 +120,8 @@ def _power(x: Node, y: Node) -> Node:
     if y.op == "constant" and y.data in simple:
         return simple[y.data]
     if y.op == "constant" and y.data in range(4, 33):
-        value = _whole_power(Pair(x), int(y.data))
-        return where(abs(value.high) < inf, value.rounded(), value.high)
+        power = _whole_power(Pair(x), int(y.data))
+        return where(abs(power.high) < inf, power.rounded(), power.high)
     high, low = _log_pair(abs(x), precise=True)
     size = _exp(Pair(_within_log_domain(abs(x), high), low).times(Pair(y)))
     whole, even = (apply("floor", v).equals(v) for v in (y, y * 0.5))

@@ -147,7 +147,7 @@ def fma(a: Value, b: Value, c: Value) -> Node:
 
 def dot(u: Iterable[Value], v: Iterable[Value], start: Value = 0) -> Node:
     """start + the inner product of u and v."""
-    return reduce(lambda total, ab: fma(*ab, total), zip(u, v, strict=True), lift(start))
+    return reduce(lambda total, ab: fma(ab[0], ab[1], total), zip(u, v, strict=True), lift(start))
 
 
 def to_bits(x: Value) -> Node:

@@ -41,7 +41,7 @@ def _extreme(original: Any, beats: np.ufunc) -> Callable[..., Any]:
         values = list(args[0] if len(args) == 1 else args)
         if options or not is_symbolic(values):
             return original(values, **options)
-        return reduce(lambda best, v: np.where(beats(v, best), v, best), map(Traced, values))
+        return reduce(lambda best, v: call(np.where, call(beats, v, best), v, best), values)
 
     return extreme
 

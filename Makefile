@@ -1,0 +1,37 @@
+# Every target sets up what it needs in .venv. Only Python 3.11 or later and make are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test bench export
+
+demo: .venv/.library
+	$(BIN)/python -m chaos_nb
+
+test: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2 --quiet
+
+bench: .venv/.library .venv/peers/.installed
+	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python
+
+export: .venv/.tools
+	$(BIN)/ruff format --quiet
+	$(BIN)/nbdev_clean
+	$(BIN)/nbdev_export
+
+.venv/.library: settings.ini constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) --editable .
+	touch $@
+
+.venv/.tools: .venv/.library
+	$(BIN)/python $(INSTALL) --editable '.[dev]'
+	touch $@
+
+.venv/peers/.installed: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/python -m pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,76 @@
+"""Threads, memory, progress and Ctrl-C."""
+
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+import xarray as xr
+
+import chaos_nb as ch
+from chaos_nb.engine.processor import Processor
+from chaos_nb.engine.runner import Runner, Work
+
+SWEEP = ch.systems.henon.at(a=np.linspace(1, 1.5, 333))
+
+
+def test_threads_and_slices_do_not_change_a_bit(monkeypatch):
+    def everything():
+        return [
+            ch.spectrum(SWEEP, time=1013),
+            ch.bifurcation(SWEEP, orbits=7),
+            ch.trajectory(SWEEP, 99),
+        ]
+
+    expected = everything()
+    for threads, pace in [(1, 1e10), (5, 1e7)]:
+        monkeypatch.setattr(Processor, "threads", threads)
+        monkeypatch.setattr(Processor, "pace", pace)
+        for ours, theirs in zip(everything(), expected, strict=True):
+            xr.testing.assert_identical(ours, theirs)
+
+
+def test_progress_is_shown_when_asked_for(capsys):
+    ch.lyapunov(SWEEP)
+    assert capsys.readouterr().err == ""
+    ch.lyapunov(SWEEP, progress=True)
+    assert "100%" in capsys.readouterr().err
+
+
+def test_an_error_in_a_chunk_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        Runner(Processor.host()).run(lambda chunk: 1 / 0, Work("failing", 10**6, 1, 1e6, 8))
+
+
+def test_memory_follows_the_result():
+    grid = ch.systems.logistic.at(mu=np.linspace(3, 4, 1000), x=np.linspace(0.1, 0.9, 1000))
+    tracemalloc.start()
+    ch.lyapunov(grid, time=20, transient=0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1e6 * 40 + 4e6 * Processor.host().threads
+
+
+@pytest.mark.parametrize("mu", ["3.9", "np.linspace(3, 4, 10**5)"])
+def test_ctrl_c_stops_endless_work_and_leaves_the_library_usable(mu):
+    code = f"""
+import signal, numpy as np, chaos_nb as ch
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    ch.lyapunov(ch.systems.logistic.at(mu={mu}), time=1e12)
+except KeyboardInterrupt:
+    print(bool(ch.lyapunov(ch.systems.logistic).chaotic))
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        try:
+            assert b"exponents" in child.stderr.read(12)  # the bar appears by itself on long work
+            child.send_signal(signal.SIGINT)
+            assert (
+                child.communicate(timeout=60)[0].strip() == b"True"
+            )  # it exits: the threads ended
+        finally:
+            child.kill()
