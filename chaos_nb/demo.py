@@ -105,7 +105,7 @@ def learning(
         error = np.sqrt(
             np.mean((ch.lyapunov(system.at(mu=between)).exponent.values - exact.values) ** 2)
         )
-        yield f"{name}: PSNR {score:.1f} dB; exponent off by {error:.4f} (rms, at values of mu not seen)"
+        yield f"{name}: PSNR {score:.1f} dB; exponent off by {error:.4f} rms at unseen mu"
     figure.savefig(folder / "logistic_learned.png")
 
 # %% ../nbs/61_demo.ipynb #ae95397c

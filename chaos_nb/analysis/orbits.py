@@ -148,7 +148,8 @@ class Orbits:
         system, status = self.system, arrays["status"][1]
         if status.min() == status.max() == Status.DIVERGED:
             raise ValueError(
-                f"Every orbit of {system} diverged: it ran off to infinity or became NaN. Check the "
+                f"Every orbit of {system} diverged: it ran off to infinity or "
+                "became NaN. Check the "
                 "equation, or choose other parameters or another start with .at(...)."
             )
         sizes = system.grid.sizes | (

@@ -29,7 +29,7 @@ def _image(picture: Any) -> Array:
 
 
 def psnr(a: Any, b: Any) -> float:
-    """The likeness in dB of two bifurcation results, or of two 8-bit images. inf if they are equal."""
+    """The likeness in dB of two bifurcation results, or of two 8-bit images; inf if equal."""
     first, second = _image(a), _image(b)
     if first.shape != second.shape:
         raise ValueError(
@@ -40,7 +40,8 @@ def psnr(a: Any, b: Any) -> float:
             ours, theirs = a[one].values, b[other].values
             if ours.dtype.kind == "f" and np.abs(ours - theirs).max() > 1e-6 * np.ptp(ours):
                 raise ValueError(
-                    f"The diagrams differ along `{one}`. Give both the same axis and the same `limits`."
+                    f"The diagrams differ along `{one}`. Give both the same axis "
+                    "and the same `limits`."
                 )
     error = np.mean((first - second) ** 2)
     return 10 * math.log10(255**2 / error) if error else math.inf

@@ -72,7 +72,7 @@ class Writer:
         return name
 
     def begin(self, block: str, jump: str | None = None) -> None:
-        """End the current run of instructions with a jump, by default to `block`, and start that."""
+        """End the current instructions with a jump, by default to `block`, and start that."""
         self.lines += [f"  br {jump or f'label %{block}'}", f"{block}:"]
         self.block = block
 

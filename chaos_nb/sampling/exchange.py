@@ -37,7 +37,8 @@ def _scatter(box: Box, shape: tuple[int, int], start: Any, random: Any) -> tuple
     missing = np.isinf(value)
     if np.sum(~missing) <= len(low):
         raise ValueError(
-            f"The functional was finite at only {np.sum(~missing)} of about {100 * value.size} places tried "
+            f"The functional was finite at only {np.sum(~missing)} of about "
+            f"{100 * value.size} places tried "
             "(a diverged orbit is NaN). Narrow the bounds, or give a `start` inside them."
         )
     donors = random.randint(np.sum(~missing), size=missing.sum())

@@ -115,6 +115,7 @@ def learn(
     if not best.error < 0.9:
         raise ValueError(
             "There is no dynamics to learn: on held-out data the model predicts the next sample "
-            "hardly better than the mean does. The series looks like noise, or is sampled too seldom."
+            "hardly better than the mean does. The series looks like noise, "
+            "or is sampled too seldom."
         )
     return best

@@ -29,7 +29,7 @@ class Windows(NamedTuple):
 
 @dataclass(frozen=True)
 class Series:
-    """Samples in the order taken. `joined[i]` says that sample i + 1 came straight after sample i."""
+    """Samples in the order taken. `joined[i]` says that no gap follows sample i."""
 
     shapes: dict[str, tuple[int, ...]]  # of the variables
     parameters: tuple[str, ...]
@@ -73,7 +73,8 @@ def _as_dataset(series: Any) -> xr.Dataset:
     array = np.asarray(series)
     if array.ndim not in (1, 2) or array.shape[0] < array.shape[-1]:
         raise ValueError(
-            "A series must be a result of `trajectory`, a DataFrame, or an array of time or of time "
+            "A series must be a result of `trajectory`, a DataFrame, or an "
+            "array of time or of time "
             f"by variable; this is a {type(series).__name__} of shape {array.shape}."
         )
     columns = np.atleast_2d(array.T)

@@ -57,7 +57,7 @@ class Grid:
         return {name: find(name) for name in self.settings}
 
     def coordinates(self, parameters: Collection[str]) -> dict[str, Any]:
-        """Coordinates for a result. Those of parameters and starts say so in the attribute `role`."""
+        """Coordinates for a result. The attribute `role` marks parameters and starts."""
         found = dict(self.labels)
         for name, swept in self.swept.items():
             if swept.values.ndim == len(swept.dims):

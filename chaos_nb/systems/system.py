@@ -82,7 +82,7 @@ class System:
     dt: float = 1  # the time that one step takes
 
     def at(self, /, **values: Any) -> Self:
-        """A new system with parameters or starts fixed, swept or tied. Later values replace earlier."""
+        """A new system with values fixed, swept or tied. Later values replace earlier ones."""
         settings = {name: s for name, s in self._settings.items() if name not in values}
         parameters = {name: self._settings[name] for name in self._parameters}
         for name, value in values.items():
@@ -137,7 +137,7 @@ class System:
 
 # %% ../../nbs/22_system.ipynb #af8fd07b
 def components(shapes: Mapping[str, tuple[int, ...]]) -> Iterator[tuple[str, Any]]:
-    """Each variable's name, and its place in the rule's state: an index, or a slice for a vector."""
+    """Each variable's name, and its place in the rule's state: an index, or a vector's slice."""
     start = 0
     for name, shape in shapes.items():
         yield name, slice(start, start + shape[0]) if shape else start

@@ -1,0 +1,137 @@
+"""The same jobs in other libraries and by hand: `python -m benchmarks.peers JOB PEER`.
+
+Runs in the peers' environment and prints JSON. Every peer gets one process per core.
+"""
+
+import importlib.util
+import json
+import multiprocessing
+import os
+import sys
+from functools import cache, partial
+
+import numpy as np
+
+from benchmarks.jobs import JOBS, measure
+
+K, ALPHA, EPS, B = 0.85, 1.2, 0.036, 0.3
+
+
+# Written by hand, once, for NumPy arrays, JAX arrays and numba scalars.
+def by_hand(system, xp):
+    def neuron(state, a):
+        x, total = state
+        fired = 1 / (1 + xp.exp(-x / EPS))
+        slope = K - ALPHA / EPS * fired * (1 - fired)
+        return K * x - ALPHA * fired + a, total + xp.log(xp.abs(slope))
+
+    def henon(state, a):  # one tangent vector; the second exponent is ln b minus the first
+        x, y, u, v, total = state
+        u, v = v - 2 * a * x * u, B * u
+        norm = xp.sqrt(u * u + v * v)
+        return 1 - a * x * x + y, B * x, u / norm, v / norm, total + xp.log(norm)
+
+    return {"neuron": (neuron, (0.1, 0.0)), "henon": (henon, (0.1, 0.1, 0.6, 0.8, 0.0))}[system]
+
+
+def exponents(job, totals):
+    first = np.asarray(totals) / job.time
+    return np.c_[first, np.log(B) - first] if job.system == "henon" else first
+
+
+def with_numpy(job):
+    step, start = by_hand(job.system, np)
+
+    def run(a):
+        state = start
+        for _ in range(job.time):
+            state = step(state, a)
+        return exponents(job, state[-1])
+
+    return run
+
+
+def with_jax(job):
+    import jax
+
+    jax.config.update("jax_enable_x64", True)
+    step, start = by_hand(job.system, jax.numpy)
+
+    @jax.jit
+    def totals(a):
+        state = tuple(jax.numpy.full_like(a, s) for s in start)
+        return jax.lax.fori_loop(0, job.time, lambda _, s: step(s, a), state)[-1]
+
+    return lambda a: exponents(job, totals(a))
+
+
+def with_numba(job):
+    import numba
+
+    step, start = by_hand(job.system, np)
+    step, steps = numba.njit(step, fastmath=True), job.time
+
+    @numba.njit(fastmath=True)
+    def total(a):
+        state = start
+        for _ in range(steps):
+            state = step(state, a)
+        return state[-1]
+
+    return lambda values: exponents(job, [total(a) for a in values])
+
+
+def with_pynamicalsys(job):
+    import numba
+    from pynamicalsys import DiscreteDynamicalSystem
+
+    if job.system == "henon":
+        henon = DiscreteDynamicalSystem(model="henon map")
+        return lambda values: [henon.lyapunov([0.1, 0.1], job.time, [a, B], "ER") for a in values]
+
+    @numba.njit
+    def step(u, p):
+        return np.array([K * u[0] - ALPHA / (1 + np.exp(-u[0] / EPS)) + p[0]])
+
+    @numba.njit
+    def slope(u, p, *_):
+        fired = 1 / (1 + np.exp(-u[0] / EPS))
+        return np.array([[K - ALPHA / EPS * fired * (1 - fired)]])
+
+    neuron = DiscreteDynamicalSystem(
+        mapping=step, jacobian=slope, system_dimension=1, number_of_parameters=1
+    )
+    return lambda values: [neuron.lyapunov([0.1], job.time, [a]) for a in values]
+
+
+# name: (set-up, thinning)
+PEERS = {
+    "pynamicalsys": (with_pynamicalsys, 64),
+    "numpy": (with_numpy, 2),
+    "jax": (with_jax, 4),
+    "numba": (with_numba, 4),
+}
+
+
+@cache
+def prepared(job, peer):
+    return PEERS[peer][0](JOBS[job])
+
+
+def share(job, peer, values):
+    return np.asarray(prepared(job, peer)(values))
+
+
+if __name__ == "__main__":
+    job, peer = sys.argv[1:]
+    if not importlib.util.find_spec(peer):
+        sys.exit(print("null"))
+    cores = min(os.cpu_count(), JOBS[job].cells)
+    with multiprocessing.get_context("spawn").Pool(cores) as pool:
+
+        def run(values):
+            return np.concatenate(
+                pool.map(partial(share, job, peer), np.array_split(values, cores))
+            )
+
+        print(json.dumps(measure(JOBS[job], run, min(PEERS[peer][1], JOBS[job].cells))))
