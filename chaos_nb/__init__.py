@@ -10,8 +10,9 @@ from chaos_nb.analysis.bifurcation import bifurcation
 from chaos_nb.analysis.lyapunov import lyapunov, spectrum
 from chaos_nb.analysis.psnr import psnr
 from chaos_nb.analysis.results import Status
+from chaos_nb.analysis.section import section
 from chaos_nb.analysis.trajectory import trajectory
-from chaos_nb.systems.maps import Map
+from chaos_nb.systems.equations import Flow, Map
 from chaos_nb.systems.system import System
 from chaos_nb.tracing.operations import TraceError
 
@@ -41,6 +42,7 @@ def __dir__() -> list[str]:
 
 
 __all__ = [
+    "Flow",
     "Map",
     "Status",
     "System",
@@ -52,6 +54,7 @@ __all__ = [
     "plot",
     "psnr",
     "replica_exchange",
+    "section",
     "spectrum",
     "systems",
     "trajectory",

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import chaos_nb as ch
-from chaos_nb.analysis.tangents import frame_for
 from chaos_nb.engine.lanes import compute
 from chaos_nb.engine.processor import Processor
+from chaos_nb.motion.tangents import frame_for
 from chaos_nb.tracing.derivatives import jacobian
 from chaos_nb.tracing.graph import evaluate, symbol
 from chaos_nb.tracing.operations import PRIMITIVES, operate
@@ -116,6 +116,8 @@ def test_whole_kernels_stay_on_the_lanes(processor, vector):
     def busy(x=0.1, *, a=2.0):
         return max(np.exp(-x), abs(np.log(a + x))) if x % 1 < 0.5 else np.tanh(x)
 
-    text = processor.machine().emit_assembly(processor.module(frame_for(busy.rule, 1).loop))
+    text = processor.machine().emit_assembly(
+        processor.module(processor.emit(frame_for(busy.rule, 1).program))
+    )
     fused = [line for line in text.splitlines() if "fmadd" in line or "fmla" in line]
     assert len(fused) > 50 and all(vector in line for line in fused)

@@ -3,6 +3,7 @@
 import importlib.util
 import shutil
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,20 +11,26 @@ import xarray as xr
 from numpy.testing import assert_allclose
 
 import chaos_nb as ch
+from chaos_nb.engine.emitter import emit
 from chaos_nb.engine.gpu import ptx
 from chaos_nb.engine.processor import Processor
-from chaos_nb.systems import henon, ikeda, neuron
+from chaos_nb.systems import duffing, henon, ikeda, lorenz, lorenz96, neuron
 
+BRIEF = {"time": 50, "transient": 10}
 CALLS = {
-    "lyapunov": ch.lyapunov,
-    "spectrum": ch.spectrum,
-    "bifurcation": ch.bifurcation,
-    "trajectory": lambda system, **options: ch.trajectory(system, 200, transient=10, **options),
+    "lyapunov": partial(ch.lyapunov, details=True, **BRIEF),
+    "spectrum": partial(ch.spectrum, **BRIEF),
+    "bifurcation": partial(ch.bifurcation, **BRIEF),
+    "trajectory": partial(ch.trajectory, **BRIEF),
 }
 SYSTEMS = [
     neuron.at(a=np.linspace(0, 1.2, 300)),
     henon.at(a=np.linspace(1, 1.6, 300)),
     ikeda.at(u=np.linspace(0.5, 0.9, 300)),
+    lorenz.at(rho=np.linspace(10, 60, 40)),
+    duffing.at(force=[0.1, 0.3]),
+    ch.Flow(lambda t, x=1.0, v=0.0: (v, np.cos(t) - 0.1 * v - np.sign(x))),
+    lorenz96.at(F=[4, 8]),
     ch.Map(lambda t, x=0.1, *, w=0: (1e13 * np.sin(x + t) + w) % 1e13).at(w=[0.1, 0.2]),
 ]
 
@@ -40,7 +47,7 @@ def test_every_kernel_assembles(call, system, monkeypatch, tmp_path):
     call(system)
     assert loops
     for loop in set(loops):
-        (tmp_path / "loop.ptx").write_text(ptx(loop))
+        (tmp_path / "loop.ptx").write_text(ptx(emit(loop, width=1, copies=1, gpu=True)))
         subprocess.run(["ptxas", "-c", "-arch=sm_90", "loop.ptx"], cwd=tmp_path, check=True)
 
 
@@ -51,9 +58,20 @@ def test_without_a_gpu_the_error_says_what_is_needed():
 
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
-@pytest.mark.parametrize("system", SYSTEMS[:3], ids=lambda s: s.name)
+@pytest.mark.parametrize("system", SYSTEMS[:-1], ids=lambda s: s.name)
 def test_the_gpu_gives_the_cpus_bits_even_in_chaos(call, system, cuda):
     xr.testing.assert_identical(call(system, device=cuda), call(system))
+
+
+def test_automatic_lengths_and_sections(cuda):
+    for call, system in [
+        (ch.spectrum, SYSTEMS[1]),
+        (ch.spectrum, SYSTEMS[3]),
+        (ch.bifurcation, SYSTEMS[3]),
+        (partial(ch.section, plane={"z": 27}, points=50), SYSTEMS[3]),
+        (partial(ch.section, period=2 * np.pi, points=50), SYSTEMS[4]),
+    ]:
+        xr.testing.assert_identical(call(system, device=cuda), call(system))
 
 
 def test_library_functions_agree_to_rounding_and_so_statistically(cuda):

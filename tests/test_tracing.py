@@ -179,13 +179,17 @@ def test_bad_definitions(function, message):
     [
         (wraps_with_while, "wrap a value with `%`"),
         (lambda x=0.1: scipy.special.j0(x), "`j0` is not among the functions"),
+        (lambda x=0.1: [0.7, 0.2][int(x > 0.5)], "needs the actual value"),
+        (lambda x=[0.1] * 300: np.ones((300, 300)) @ x / 400, "too many to compile"),
         (lambda x=0.1: abs(x + 1j), "complex number"),
-        (lambda x=0.1, *, n=3: sum(x for _ in range(n)), "needs the actual value"),
+        (lambda x=0.1, *, n=3: sum(x / 4 for _ in range(int(n))), "at line"),
     ],
 )
-def test_what_cannot_be_traced_is_named(function, message):
-    with pytest.raises(ch.TraceError, match=re.escape(message)):
-        ch.Map(function)
+def test_what_cannot_be_traced_is_named_once_and_still_runs(function, message):
+    with pytest.warns(UserWarning, match=re.escape(message)) as caught:
+        x = ch.trajectory(ch.Map(function), 3).x.values
+    assert len(caught) == 1
+    assert_allclose(x[3], function(x[2]))
 
 
 def test_a_changed_global_makes_a_new_system():

@@ -60,10 +60,10 @@ class Grid:
         """Coordinates for a result. The attribute `role` marks parameters and starts."""
         found = dict(self.labels)
         for name, swept in self.swept.items():
-            if swept.values.ndim == len(swept.dims):
-                label, role = (
-                    (name, "parameter") if name in parameters else (f"{name}_start", "start")
-                )
+            label, role = (name, "parameter") if name in parameters else (f"{name}_start", "start")
+            elsewhere = label in self.sizes and swept.dims != (label,)
+            hidden = name.startswith("(") or (role == "start" and label in found)
+            if swept.values.ndim == len(swept.dims) and not elsewhere and not hidden:
                 found[label] = xr.Variable(
                     swept.dims, swept.values.copy(), {"role": role}, fastpath=True
                 )

@@ -84,9 +84,9 @@ def _tangent(z: Node, *moves: Node) -> Node:
     if z.op == "where":
         return where(z.args[0], *moves[1:])
     if z.op == "divide":
-        da, db = moves
-        change = where(abs(z) < 1e-270, da, fma(-z, db, da))
-        return change * (1 / z.args[1])
+        (a, b), (da, db) = z.args, moves
+        inverse = z * clamp(1 / a, -1e300, 1e300) if is_constant(da, 0) else 1 / b
+        return where(abs(z) < 1e-270, da, fma(-z, db, da)) * inverse
     return dot(_RULES[z.op](z, *z.args), moves)
 
 

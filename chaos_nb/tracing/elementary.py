@@ -192,10 +192,10 @@ _LOWERED: dict[str, Callable[..., Node]] = {
 }
 
 
-def lower(outputs: Iterable[Node]) -> list[Node]:
-    """The same outputs, from operations that the emitter knows."""
+def lower(outputs: Iterable[Node], done: dict[Node, Node]) -> list[Node]:
+    """The same outputs, from operations that the emitter knows. `done` remembers between calls."""
 
     def rebuild(n: Node, *args: Node) -> Node:
         return _LOWERED[n.op](*args) if n.op in _LOWERED else node(n.op, args, n.kind, n.data)
 
-    return fold(outputs, rebuild, {})
+    return fold(outputs, rebuild, done)

@@ -29,8 +29,13 @@ def economised(series: tuple[float, ...], low: float, high: float, terms: int) -
 
 
 def polynomial(coefficients: Sequence[float], x: Node) -> Node:
-    """The polynomial with these coefficients, constant first, by Horner's rule."""
-    return reduce(lambda total, c: fma(total, x, c), coefficients[-2::-1], lift(coefficients[-1]))
+    """The polynomial with these coefficients, constant first.
+
+    Horner's rule, but the small terms go as two chains, even and odd, that can run side by side.
+    """
+    first, second, *rest = coefficients
+    even, odd = (reduce(lambda p, c: fma(p, x * x, c), rest[i::2][::-1], lift(0)) for i in (0, 1))
+    return fma(fma(fma(odd, x, even), x, second), x, first)
 
 # %% ../../nbs/06_precision.ipynb #705fceab
 class Pair(NamedTuple):

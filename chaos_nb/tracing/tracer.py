@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Traced, decide, elements
-from .graph import Array, Formula, Node, evaluate, where
+from .arrays import MAX_OPERATIONS, Traced, decide, elements
+from .graph import Array, Formula, Node, evaluate, ordered, where
 from .operations import TraceError, as_real
 from .stand_ins import StandIns, stand_in
 
@@ -132,6 +132,8 @@ def trace(
         outputs = _explore(lambda: copy(**{k: Traced(s) for k, s in symbols.items()}), flatten)
         if outputs is None:
             raise TraceError("returns nothing; end it with `return` and the new value")
+        if len(ordered(outputs)) > MAX_OPERATIONS:
+            raise TraceError(f"has more than {MAX_OPERATIONS} operations, too many to compile")
         _verify(Formula(outputs), lambda point: flatten(function(**point)), symbols, example)
     except TraceError as error:
         name = getattr(function, "__name__", "the function")
