@@ -24,9 +24,13 @@ class Job:
         return np.linspace(self.low, self.high, self.cells)[::thinning]
 
 
+FLOW = {"unit": "microseconds per time unit", "scale": 1e6}
 JOBS = {
     "neuron": Job("Neuron exponent, 20,480 values of a", "neuron", 0.2, 1.2, 20_480, 10_000),
     "henon": Job("Henon spectrum, 20,480 values of a", "henon", 1.0, 1.4, 20_480, 10_000),
+    "lorenz": Job("Lorenz spectrum, 1,024 values of rho", "lorenz", 28, 48, 1024, 500, **FLOW),
+    "one-lorenz": Job("One Lorenz spectrum", "lorenz", 28, 28, 1, 500, **FLOW),
+    "one-henon": Job("One Henon spectrum", "henon", 1.4, 1.4, 1, 1_000_000),
 }
 
 

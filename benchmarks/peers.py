@@ -104,12 +104,54 @@ def with_pynamicalsys(job):
     return lambda values: [neuron.lyapunov([0.1], job.time, [a]) for a in values]
 
 
+# Each peer has the loosest tolerance, in powers of ten down from 1e-3, at which its Lorenz
+# exponents move by less than 0.002 from those at 1e-6. It renormalises as seldom as is safe.
+def with_tsdynamics(job, rtol=1e-5):
+    import tsdynamics as ts
+
+    def run(value):
+        if job.system == "henon":
+            return ts.analysis.lyapunov_spectrum(ts.systems.Henon(a=value), n=job.time, transient=0)
+        options = {"dt": 1.25, "solver": "dop853", "rtol": rtol, "atol": rtol}
+        system = ts.systems.Lorenz(rho=value)
+        return ts.analysis.lyapunov_spectrum(system, final_time=job.time, transient=0, **options)
+
+    return lambda values: [run(float(value)).exponents for value in values]
+
+
+def with_heyoka(job, tol=1e-3, batch=8, interval=1.25):
+    import heyoka as hy
+
+    x, y, z = hy.make_vars("x", "y", "z")
+    field = [(x, 10 * (y - x)), (y, x * (hy.par[0] - z) - y), (z, x * y - 8 / 3 * z)]
+    system = hy.var_ode_sys(field, hy.var_args.vars)
+    solver = hy.taylor_adaptive_batch(system, np.ones((3, batch)), tol=tol, compact_mode=False)
+
+    def run(values):  # one QR for all batches, so that Python's share is small
+        values, total = values.reshape(-1, batch), 0
+        states = np.zeros((len(values), 12, batch))
+        states[:, [0, 1, 2, 3, 7, 11]] = 1
+        for _ in range(round(job.time / interval)):
+            for state, rho in zip(states, values, strict=True):
+                solver.state[:], solver.pars[0] = state, rho
+                solver.propagate_for(interval)
+                state[:] = solver.state
+            q, r = np.linalg.qr(np.moveaxis(states[:, 3:].reshape(-1, 3, 3, batch), -1, 1))
+            states[:, 3:] = np.moveaxis(q, 1, -1).reshape(-1, 9, batch)
+            total += np.log(np.abs(np.diagonal(r, axis1=-2, axis2=-1)))
+        return total.reshape(-1, 3) / job.time
+
+    return run
+
+
 # name: (set-up, thinning)
 PEERS = {
     "pynamicalsys": (with_pynamicalsys, 64),
     "numpy": (with_numpy, 2),
     "jax": (with_jax, 4),
     "numba": (with_numba, 4),
+    "tsdynamics": (with_tsdynamics, 16),
+    "heyoka": (with_heyoka, 2),
 }
 
 

@@ -117,9 +117,9 @@ def _diagram(result: xr.Dataset, ax: Axes, style: Any) -> None:
 
 
 def _points(result: xr.Dataset, ax: Axes, style: Any) -> None:
-    columns = {}
+    columns: dict[str, Array] = {}
     for name, values in result.data_vars.items():
-        if "point" in values.dims:
+        if "crossing" in values.dims:
             vector = f"{name}_component" in values.dims
             parts = values.transpose(f"{name}_component", ...) if vector else [values]
             columns |= {
@@ -205,7 +205,7 @@ def plot(result: xr.Dataset, ax: Axes | None = None, **style: Any) -> Axes:
         draw = _diagram
     elif "position" in result and "parameter" in result.dims:
         draw = _samples
-    elif "point" in result.dims:
+    elif "crossing" in result.dims:
         draw = _points
     elif "time" in result.dims:
         draw = _series

@@ -80,4 +80,4 @@ def test_every_call(make, tmp_path):
 def test_the_catalogue(name):
     system = getattr(ch.systems, name)
     assert ch.lyapunov(system).chaotic == (name != "van_der_pol")
-    assert ("aligned" in (system._repr_latex_() or "")) == (system.rule.size < 5)
+    assert ("aligned" in (system._repr_latex_() or "")) == (system.rule.size <= 6)

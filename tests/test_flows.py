@@ -233,7 +233,7 @@ def test_a_strobe_is_the_trajectory_at_whole_periods():
 
 def test_a_plane_that_is_missed():
     cut = ch.section(lorenz.at(rho=[5, 28]), plane=("z", 27), points=10)
-    assert list(cut.x.count("point")) == [0, 10]
+    assert list(cut.x.count("crossing")) == [0, 10]
     with pytest.raises(ValueError, match="No orbit crossed"):
         ch.section(lorenz.at(rho=5), plane={"z": 27})
 
@@ -271,6 +271,8 @@ def test_a_run_can_be_continued(system):
     second = ch.lyapunov(system.after(first), time=60, **options | {"orbits": 1})
     assert_allclose(second.x_final, whole.x_final, atol=1e-5)
     assert_allclose(second.time_final, 100)
-    assert_array_equal(whole.running.isel(batch=whole.elapsed.argmax("batch")), whole.exponent)
+    assert_array_equal(
+        whole.running.isel(estimate=whole.elapsed.argmax("estimate")), whole.exponent
+    )
     resumed = ch.trajectory(system.after(ch.trajectory(system, 40)), 60)
     assert_allclose(resumed.x.isel(time=-1), whole.x_final.isel(orbit=0), atol=1e-5)

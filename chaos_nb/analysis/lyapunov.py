@@ -27,7 +27,7 @@ RTOL = 1e-5  # the default for exponents, which are averages and need no exact o
 
 
 def _observe(frame: Frame, lanes: Lanes, span: Span, history: Array) -> tuple[Array, Estimate]:
-    """Whether each orbit is bounded, and its estimate. A doubtful one is measured again, more exactly."""
+    """Whether each orbit is bounded, and its estimate. A doubtful one is measured again."""
     frame.forget(lanes)
     start = lanes.take(np.arange(lanes.count * frame.rule.continuous))
     bounded, estimate = follow(lanes, span, history), frame.read(lanes)
@@ -42,7 +42,7 @@ def _observe(frame: Frame, lanes: Lanes, span: Span, history: Array) -> tuple[Ar
 
 
 class Measurement:
-    """The job of finding the `count` largest exponents of some orbits, or with None just the largest."""
+    """The job of finding the `count` largest exponents, or with None just the largest."""
 
     def __init__(
         self, orbits: Orbits, count: int | None, time: Any, transient: Any, details: bool = False
@@ -103,7 +103,7 @@ class Measurement:
                 "converged": sound
                 & (~going | (going.any() and self.schedule.satisfied(estimate, slack=10))),
             }
-        return found | self._extras(lanes, estimate.exponent, unresolved, history), going
+            return found | self._extras(lanes, estimate.exponent, unresolved, history), going
 
     def _extras(
         self, lanes: Lanes, exponent: Array, unresolved: Array, history: Array
@@ -142,7 +142,12 @@ def _labelled(job: Measurement, runner: Runner, settings: dict[str, Any]) -> xr.
         if job.details
         else {}
     )
-    inner = {"exponent": index, "error": index, "running": ("batch", *index), "elapsed": ("batch",)}
+    inner = {
+        "exponent": index,
+        "error": index,
+        "running": ("estimate", *index),
+        "elapsed": ("estimate",),
+    }
     for name, values in found.items():
         dims = inner.get(name, ())
         arrays[name] = dims, values[..., 0] if values.ndim > 1 + len(dims) else values

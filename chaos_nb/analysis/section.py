@@ -39,7 +39,9 @@ def _surface(system: System, plane: Any) -> Node:
                 f'`plane` must be like {{"z": 27}} or `lambda x, y: x - y`, not {plane!r}.'
             )
         return state[component_named(system, pair[0])[1]] - real_number("plane", pair[1], -np.inf)
-    known = {name: state[place] for name, place in components(system.variables)} | {"t": TIME}
+    known: dict[str, Any] = {name: state[place] for name, place in components(system.variables)} | {
+        "t": TIME
+    }
     known |= zip(system._parameters, numbered("parameter", system.rule.parameters), strict=True)
     used = {
         n: known[one_of("a variable or parameter", n, known)]
@@ -113,7 +115,7 @@ def section(
     """A flow's states at the multiples of `period`, or where it crosses `plane`.
 
     Gives 2000 `points`, or all within `time`, after a `transient` that is chosen by default.
-    `rtol` is 1e-9. The result has each state variable and `time` along `point`, and `status`.
+    `rtol` is 1e-9. The result has each state variable and `time` along `crossing`, and `status`.
     """
     plan = Orbits(
         system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, 1e-9)
@@ -136,9 +138,9 @@ def section(
     memory = 8 * count * (system.rule.size + 1)
     require_memory((plan.size + 2) * memory, "Use fewer points, cells or orbits.")
     found = runner.run(partial(job.collect, count), work(memory=memory))
-    arrays = by_variable(system.variables, found["rows"], "point")
-    arrays |= {"time": (("point",), found["rows"][..., -1]), "status": ((), found["status"])}
-    settings = {"period": period, "plane": plane and str(getattr(watcher, "surface", ""))[:200]}
+    arrays = by_variable(system.variables, found["rows"], "crossing")
+    arrays |= {"time": (("crossing",), found["rows"][..., -1]), "status": ((), found["status"])}
+    settings = {"period": period, "plane": "a function" if callable(plane) else plane}
     result = dataset(plan, "section", arrays, settings | {"time": time, "transient": transient}, {})
     if result.time.isnull().all():
         raise ValueError(

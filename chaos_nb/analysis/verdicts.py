@@ -27,7 +27,7 @@ def resolution(found: Estimate, errors: float = 2) -> Array:
 # %% ../../nbs/44_verdicts.ipynb #f9f9f3c0
 def doubtful(found: Estimate) -> Array:
     """Whether each lane's largest exponent may be positive through integration errors alone."""
-    small = found.exponent[0] * found.elapsed < 3 * np.sqrt(found.rtol) * found.turning
+    small = found.exponent[0] * found.elapsed < 5 * np.sqrt(found.rtol) * found.turning
     return (found.exponent[0] > resolution(found)[0]) & small & (found.rtol > 1e-12)
 
 # %% ../../nbs/44_verdicts.ipynb #e0fe2949
@@ -63,7 +63,7 @@ class Schedule:
 
 # %% ../../nbs/44_verdicts.ipynb #2022ad34
 def kaplan_yorke(exponent: Array, unresolved: Array, size: int) -> Array:
-    """The dimension, from descending exponents (exponent, lane) of a system of `size` components."""
+    """The dimension, from descending exponents (exponent, lane) and the number of components."""
     exponent = np.where(np.abs(exponent) <= unresolved, 0, exponent)
     sums = np.cumsum(exponent, axis=0)
     before = np.concatenate([np.zeros_like(sums[:1]), sums[:-1]])

@@ -17,7 +17,9 @@ from ..tracing.graph import Array
 
 # %% ../../nbs/14_emitter.ipynb #f81dbee0
 def _depositor(atomic: bool) -> str:
-    plain = "%old = load double, ptr %target\n  %new = fadd double %old, %value\n  store double %new, ptr %target"
+    plain = """%old = load double, ptr %target
+  %new = fadd double %old, %value
+  store double %new, ptr %target"""
     addition = "%old = atomicrmw fadd ptr %target, double %value monotonic" if atomic else plain
     return f"""
 define internal void @deposit(ptr %indices, ptr %values, i64 %count, i64 %spacing, i64 %live,

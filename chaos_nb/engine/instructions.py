@@ -60,7 +60,7 @@ ARGUMENTS = (  # of every function that works on a block of lanes
 class _Lines:
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.block, self._numbers = "entry", count()
+        self.block, self._began, self._numbers = "entry", 0, count()
 
     def fresh(self) -> str:
         """A name that is not in use."""
@@ -78,7 +78,17 @@ class _Lines:
     def begin(self, block: str, jump: str | None = None) -> None:
         """End the current instructions with a jump, by default to `block`, and start that."""
         self.lines += [f"  br {jump or f'label %{block}'}", f"{block}:"]
-        self.block = block
+        self.block, self._began = block, len(self.lines)
+
+    def breathe(self) -> None:
+        """Break up a long run of instructions, on which LLVM's time would grow quadratically."""
+        if len(self.lines) > self._began + 200:  # by a branch that is never taken, but might be
+            never, onward = self.fresh(), self.fresh()
+            self.begin(
+                never, f"i1 {self.put('icmp slt i64 %live, 0')}, label %{never}, label %{onward}"
+            )
+            self.lines += ["  ret i1 true", f"{onward}:"]
+            self.block = onward
 
     def address(self, start: str, offset: str | int) -> str:
         """The address so many numbers after `start`."""

@@ -15,6 +15,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from .instructions import ARGUMENTS, Writer, type_of
 from .programs import PERIOD, SEED, STEP, Block, Code, Index
@@ -32,11 +33,10 @@ def _strides(rows: Array) -> list[int]:
 def _callback(function: Callable[..., Any], blocks: tuple[Block, ...]) -> Any:
     @lru_cache(maxsize=4)
     def views(address: int) -> list[Array]:
-        lane = (ctypes.c_double * blocks[0].code.size).from_address(address)
-        starts = [int(b.rows.min(initial=len(lane))) * bool(b.rows.size) for b in blocks]
+        lane = np.ctypeslib.as_array((ctypes.c_double * blocks[0].code.size).from_address(address))
         return [
-            np.ndarray(b.rows.shape, float, lane, 8 * start, [8 * s for s in _strides(b.rows)])  # type: ignore[arg-type]
-            for b, start in zip(blocks, starts, strict=True)
+            as_strided(lane[b.rows.min(initial=len(lane)) :], b.rows.shape, b.rows.strides)
+            for b in blocks
         ]
 
     def guarded(address: int) -> None:
@@ -64,6 +64,7 @@ class _Memory(Code):
         (value,) = lower([value], self._lowered)
         for n in ordered([value], self.out):
             self._settle([n]) if n in self._owed else self.out.write([n])
+            self.out.breathe()
         return self.out.lanes(value)[0] if vector else self.out.scalar(value)
 
     def _place(self, block: Block, index: tuple[Index, ...]) -> tuple[str, bool]:

@@ -63,7 +63,7 @@ class _Numbers:
         vars(self)["_code"] = code
 
     def __getattr__(self, name: str) -> Node:
-        return lift(self._code.array(name)[()])
+        return lift(vars(self)["_code"].array(name)[()])
 
     def __setattr__(self, name: str, value: Value) -> None:
         vars(self)["_code"].array(name)[()] = value
@@ -80,7 +80,7 @@ class Code(ABC):
         """The lasting block of this name. It starts as zeros."""
         if name not in self.blocks:
             room = [*shape[:-1], *(n + self.padding * (n > 1) for n in shape[-1:])]
-            rows = self.size + np.arange(math.prod(room)).reshape(room)
+            rows: Array = self.size + np.arange(math.prod(room)).reshape(room)
             self.blocks[name] = Block(self, name, kind, rows[(*map(slice, shape), ...)])
             self.size += rows.size + self.padding * bool(shape)
         return self.blocks[name]

@@ -66,16 +66,15 @@ class Unrolled(Code):
     def flatten(
         self, part: Callable[[Code], Node | None]
     ) -> tuple[dict[Node, Node], list[Node], Node]:
-        """A step or a close as graphs: new values by symbol, the deposit, and whether it is done."""
+        """A step or a close as graphs: new values by symbol, the deposit, and "done"."""
         self._values, self._deposit, lowered = {}, [], dict[Node, Node]()
         done = part(self)
         kept = {self._symbol(row, n.kind): n for row, n in self._values.items() if row >= 0}
         updates = dict(zip(kept, lower(kept.values(), lowered), strict=True))
-        return (
-            updates,
-            lower(self._deposit, lowered),
-            *lower([lift(0 if done is None else done, "truth")], lowered),
+        done, *deposit = lower(
+            [lift(0 if done is None else done, "truth"), *self._deposit], lowered
         )
+        return updates, deposit, done
 
 # %% ../../nbs/12_unrolled.ipynb #bceeda18
 def _addresses(out: Writer, start: str, offset: Any) -> list[str]:

@@ -58,7 +58,7 @@ class Watcher:
 def watching(
     rule: Rule, watcher: Watcher, record: Callable[[Code, Sighting, Node], None]
 ) -> Program:
-    """A program that follows an orbit, and calls `record(code, sighting, its number)` at each step."""
+    """Follows an orbit, and calls `record(code, sighting, its number)` at each step."""
 
     def step(code: Code) -> None:
         step = begin_step(code, rule)

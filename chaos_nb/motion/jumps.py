@@ -51,7 +51,7 @@ def _respell(n: Node, *args: Node) -> Node:
 
 # %% ../../nbs/30_jumps.ipynb #48bb53af
 class Jumps(NamedTuple):
-    """Formulas for one step, from the numbered `state` and `later` state, and the `step 0` length."""
+    """Formulas for one step, in the numbered `state`, `later` state and `step` length."""
 
     crossed: Node
     sliding: Node

@@ -14,8 +14,8 @@ import numpy as np
 from ..engine.lanes import Lanes
 from ..tracing.graph import Array
 
-# %% ../../nbs/36_pacing.ipynb #5042a9ec
-BATCHES, _ROUND = 20, 16
+# %% ../../nbs/36_pacing.ipynb #31baa48b
+BATCHES, _ROUND = 20, 32
 
 
 class Span(NamedTuple):
@@ -84,10 +84,12 @@ def advance(lanes: Lanes, span: Span, out: Array = None) -> None:
 # %% ../../nbs/36_pacing.ipynb #8367b5d3
 def follow(lanes: Lanes, span: Span, out: Array = None) -> Array:
     """Advance, and say of each lane whether its orbit is bounded."""
-    before = lanes["peak"]
+    timed, steps = span.unit == "time", span.amount * (30 if span.unit.endswith("events") else 1)
+    start = lanes["time"] if timed else 0 if "until" in lanes else lanes.step
+    lanes.assign({"halfway": start + steps / 2, "early_peak": lanes["peak"]})
     advance(lanes, span, out)
     bounded = lanes["lost"] == 0
-    growing = places = np.flatnonzero(bounded & (lanes["peak"] / 8 > before))
+    growing = places = np.flatnonzero(bounded & (lanes["peak"] / 3 > lanes["early_peak"]))
     while places.size:
         lanes = lanes.take(growing)
         before = lanes["peak"]

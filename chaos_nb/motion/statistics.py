@@ -103,4 +103,5 @@ class Estimate(NamedTuple):
         if len(self.exponent) == 1:
             return self
         order = np.argsort(-self.exponent, axis=0)
-        return Estimate(*(np.take_along_axis(a, order, axis=0) for a in self[:3]), *self[3:])
+        exponent, error, drifting = (np.take_along_axis(a, order, axis=0) for a in self[:3])
+        return self._replace(exponent=exponent, error=error, drifting=drifting)

@@ -76,10 +76,13 @@ class Batch(NamedTuple):
 def _end_round(code: Code, rule: Rule) -> tuple[Batch, Node | None]:
     lane, state = code.lane, code.array("state", rule.size)
     lane.peak = code.fold(rule.size, lane.peak, lambda peak, i: larger(abs(state[i]), peak))
+    progress = (
+        where(lane.until < math.inf, lane.time, lane.steps) if rule.continuous else to_real(STEP)
+    )
+    lane.early_peak = where(progress <= lane.halfway, lane.peak, lane.early_peak)
     if not rule.continuous:
         return Batch(YES, to_real(PERIOD)), None
     active, duration = _active(code), lane.time - lane.batch_start
-    progress = where(lane.until < math.inf, lane.time, lane.steps)
     ends = (~active | (progress > lane.batch_end)) & (duration > 0)
     lane.batch_start = where(ends, lane.time, lane.batch_start)
     lane.batch_end += where(ends, lane.batch, 0)
@@ -95,7 +98,7 @@ def orbit_program(
     step: Callable[[Code], None],
     tally: Callable[[Code, Batch], None] | None = None,
 ) -> Program:
-    """The program with this step, for `count` tangent vectors. `tally` is called after each round."""
+    """The program with this step, for `count` tangent vectors. `tally` follows each round."""
 
     def close(code: Code) -> Node | None:
         batch, done = _end_round(code, rule)

@@ -16,6 +16,7 @@ import numpy as np
 from ..engine.lanes import Lanes
 from ..engine.programs import PERIOD, Block, Code, Index
 from .jumps import jumps_of
+from .runge_kutta import inner
 from .statistics import TALLIES, Estimate, summary, tally
 from .steps import YES, Batch, begin_step, orbit_program
 from ..systems.rules import TIME, Rule, TracedRule, bind
@@ -35,12 +36,8 @@ from chaos_nb.tracing.graph import (
     where,
 )
 
-# %% ../../nbs/35_tangents.ipynb #61ae1d3e
+# %% ../../nbs/35_tangents.ipynb #38d49b21
 _TRACE = 2.0**-1000
-
-
-def _square(code: Code, vectors: Block, a: Index) -> Node:
-    return code.fold(len(vectors.rows), 0, lambda total, i: fma(v := vectors[i, a], v, total))
 
 
 def _orthogonalise(code: Code, vectors: Block, name: str, kept: Node) -> None:
@@ -63,18 +60,16 @@ def _orthogonalise(code: Code, vectors: Block, name: str, kept: Node) -> None:
         least[a] = where(kept, smaller(largest, least[a]), least[a])
         for i in code.range(size):
             vectors[i, a] *= from_bits((2046 << 52) - to_bits(largest))  # exactly 1 / largest
-        inverse = -1 / _square(code, vectors, a) if count > 1 else lift(0)
+        inverse = -1 / inner(code, vectors, a, a) if count > 1 else lift(0)
         for j in code.columns(count, a + 1):
-            overlap = (
-                code.fold(size, 0, lambda t, i: fma(vectors[i, a], vectors[i, j], t)) * inverse
-            )  # noqa: B023
+            overlap = inner(code, vectors, a, j) * inverse
             for i in code.range(size):
                 vectors[i, j] = fma(overlap, vectors[i, a], vectors[i, j])
 
 
 def _growth(code: Code, vectors: Block, name: str, a: Index, ends: Node) -> Node:
     """The logarithm of vector a's growth in this batch. Where the batch ends, start afresh."""
-    doublings, norm = code.blocks[f"{name} doublings"], apply("sqrt", _square(code, vectors, a))
+    doublings, norm = code.blocks[f"{name} doublings"], apply("sqrt", inner(code, vectors, a, a))
     counted = doublings[a] - (1023 * PERIOD if ends is YES else 0)
     doublings[a] = where(ends, lift(0, "bits"), counted)
     for i in code.range(len(vectors.rows)):
@@ -179,7 +174,7 @@ class Frame:
         steps, turning, rtol = elapsed, elapsed, 0 * elapsed
         if self.rule.continuous:
             steps, turning, rtol = lanes["steps"], lanes["turning"], lanes["rtol"]
-            error = np.hypot(error, rtol / 4 * steps / elapsed)  # what the steps may get wrong
+            error = np.hypot(error, rtol / 2 * steps / elapsed)  # what the steps may get wrong
         exponent, error = np.where(flat, -np.inf, exponent), np.where(flat, 0, error)
         return Estimate(exponent, error, drifting, elapsed, steps, turning, rtol).descending()
 

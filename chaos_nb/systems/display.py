@@ -60,7 +60,7 @@ def as_sympy(formula: Sequence[Node], names: Mapping[Node, str]) -> list[Any]:
 
 def equations(rule: TracedRule, variables: Sequence[str], parameters: Sequence[str]) -> str | None:
     """LaTeX for a rule, given a name for each component. None if it is too long to read."""
-    if sum(fold(rule.outputs, lambda n, *sizes: 1 + sum(sizes), {})) > 400:
+    if rule.size > 6 or sum(fold(rule.outputs, lambda n, *sizes: 1 + sum(sizes), {})) > 400:
         return None
     symbols = [TIME, *rule.state, *numbered("parameter", rule.parameters)]
     sides = as_sympy(

@@ -104,7 +104,7 @@ class Equation(System):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         timed, starts, parameters = _read_signature(function)
-        example = {
+        example: dict[str, Any] = {
             name: np.array(typical(value), float)[()]
             for name, value in (starts | parameters).items()
         }

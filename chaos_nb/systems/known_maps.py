@@ -64,5 +64,5 @@ def standard(angle: float = 0.01, momentum: float = 0.0, *, k: float = 1.0) -> A
 
 
 @Map
-def circle(phase: float = 0.1, *, omega: float = 0.3, k: float = 2.0) -> Any:
+def circle(phase: float = 0.1, *, omega: float = 0.5, k: float = 2.0) -> Any:
     return (phase + omega - k / (2 * np.pi) * np.sin(2 * np.pi * phase)) % 1

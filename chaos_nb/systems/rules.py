@@ -8,8 +8,8 @@ __all__ = ['TIME', 'Bundle', 'Rule', 'numbered', 'operations', 'TracedRule', 'bi
 # %% ../../nbs/22_rules.ipynb #7be8572f
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..engine.programs import Block, Code, Index
@@ -28,6 +28,10 @@ class Bundle(NamedTuple):
     def of(make: Callable[..., Block], name: str, size: int, count: int) -> "Bundle":
         """`make` is `code.array` or `code.scratch`."""
         return Bundle(make(name, size), make(f"{name} vectors", size, count))
+
+    def entry(self, j: Index, i: Index) -> Node:
+        """Component i of vector j."""
+        return self.vectors[i, j]
 
     def entries(self) -> Iterator[tuple[int, tuple[Index, ...]]]:
         """A loop over everything, for `bundle[part][index]`."""
@@ -71,7 +75,7 @@ def operations(formula: Sequence[Node]) -> int:
 class TracedRule(Rule):
     """One output per component, in terms of `TIME` and the numbered `state` and `parameter`s."""
 
-    outputs: Formula
+    outputs: Formula = field(repr=False)
 
     @property
     def state(self) -> list[Node]:
@@ -101,9 +105,9 @@ class TracedRule(Rule):
     def write(self, code: Code, time: Node, source: Bundle, target: Bundle) -> None:
         count = source.vectors.rows.shape[1]
         for j in code.columns(max(count, 1)):
-            given = {
+            given: dict[str, Callable[[int], Node]] = {
                 "state": source.state.__getitem__,
-                "tangent": lambda i, j=j: source.vectors[i, j],
+                "tangent": partial(source.entry, j),
             }
             results = bind(
                 code, self, [*self.outputs, *self.moves[: self.size * bool(count)]], time, **given
@@ -117,7 +121,7 @@ class TracedRule(Rule):
 def bind(
     code: Code, rule: Rule, formula: Sequence[Node], time: Node, **families: Callable[[int], Node]
 ) -> list[Node]:
-    """A formula applied within a program. Each family of numbered symbols is given as a function."""
+    """A formula applied within a program. Each family of numbered symbols is a function."""
     families["parameter"] = code.array("parameter", rule.parameters).__getitem__
     symbols = (n for n in ordered(formula) if n.op == "symbol" and n is not TIME)
     given = {s: families[s.data.split()[0]](int(s.data.split()[1])) for s in symbols}

@@ -23,8 +23,8 @@ from .grids import Grid
 from .rules import Rule, TracedRule
 from .values import Derived, Range, Setting, Swept, as_setting, from_data_array
 
-# %% ../../nbs/23_system.ipynb #304ebcd1
-_RESERVED = set("time orbit index point batch status exponent error chaotic duration".split())
+# %% ../../nbs/23_system.ipynb #72b450d2
+_RESERVED = set("time orbit index crossing estimate status exponent error chaotic duration".split())
 _RESERVED |= {"dimension", "density", "running", "elapsed", "time_final"}
 HISTORY, ORIGIN = "(history)", "(origin)"  # hidden: a learned model's older states; the first time
 
@@ -55,7 +55,7 @@ def _describe(value: Setting) -> str:
 # %% ../../nbs/23_system.ipynb #65aa3b8a
 @dataclass(frozen=True, eq=False, repr=False)
 class System:
-    """Whatever can take a step. Make one with `Map`, `Flow` or `learn`, and set its values with `at`."""
+    """Whatever can take a step. `Map`, `Flow` and `learn` make one, and `at` sets its values."""
 
     name: str
     rule: Rule

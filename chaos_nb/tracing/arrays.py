@@ -142,7 +142,7 @@ def _matmul(left: Any, right: Any) -> Any:
     _limit(
         max(
             (
-                v.size if isinstance(v, Traced) else np.count_nonzero(v)
+                v.size if isinstance(v, Traced) else int(np.count_nonzero(v))
                 for v in (left, right)
                 if hasattr(v, "size")
             ),
