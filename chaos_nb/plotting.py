@@ -57,7 +57,7 @@ def _image(ax: Axes, data: xr.DataArray, across: Any, up: Any, **style: Any) -> 
 def _signed(values: Array) -> tuple[Any, Normalize]:
     finite = values[np.isfinite(values)]
     high, low = finite.max(initial=0), np.percentile(np.append(finite[finite < 0], 0), 3)
-    norm = TwoSlopeNorm(0, low or -high or -1, high or -low or 1)
+    norm = TwoSlopeNorm(0, min(low, -high / 2) or -1, max(high, -low / 10) or 1)
     return plt.get_cmap("RdBu_r").with_extremes(bad="0.55"), norm
 
 

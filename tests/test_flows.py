@@ -125,6 +125,13 @@ def test_a_cell_that_runs_out_of_steps_says_so():
     assert ch.lyapunov(lorenz, time=1e4, max_steps=1e4).status == Status.UNCONVERGED
 
 
+@pytest.mark.parametrize("time", [None, 1000])
+def test_an_escape_that_grows_ever_stiffer(time):
+    system = rossler.at(a=[0.2, 0.45, 0.6])
+    for result in (ch.lyapunov(system, time=time), ch.bifurcation(system, time=time)):
+        assert list(result.status) == [Status.OK, Status.DIVERGED, Status.DIVERGED]
+
+
 def test_escapes():
     system = ch.Flow(lambda x=1.0, *, a=0.0, b=0.0: a * x + b * x * x - x).at(
         a=[0, 1.01, 3], b=[0, 2]
@@ -190,6 +197,25 @@ def test_sliding():
     assert_allclose(ch.trajectory(held, 3, dt=0.5).x, [1, 0.5, 0, 0, 0, 0, 0], atol=2e-3)
     exponent = ch.spectrum(held, time=5, transient=15).exponent
     assert abs(exponent[0] + 0.5) < 1e-3 and exponent[1] < -20
+
+
+def test_dry_friction_that_sticks_and_slips():
+    def block(sign):
+        return ch.Flow(lambda t, x=0.0, v=0.0: (v, 0.6 * np.cos(0.3 * t) - x - 0.5 * sign(v)))
+
+    sharp, soft = block(np.sign), block(lambda v: np.tanh(v / 1e-5))
+    ours, smoothed = (ch.trajectory(s, 40, dt=0.5).x for s in (sharp, soft))
+    assert_allclose(ours, smoothed, atol=1e-3)
+    options = {"time": 40 * np.pi / 0.3, "transient": 20}
+    ours, smoothed = (ch.lyapunov(s, **options).exponent for s in (sharp, soft))
+    assert_allclose(ours, smoothed, rtol=0.02)
+
+
+def test_jumps_met_from_perfect_rest():
+    switched = ch.trajectory(ch.Flow(lambda t, x=0.0: (t > 5) - x), 10)
+    assert_allclose(switched.x, np.maximum(0, 1 - np.exp(5 - switched.time)), atol=1e-8)
+    held = ch.trajectory(ch.Flow(lambda t, v=0.0: t - np.sign(v)), 2)
+    assert_allclose(held.v, np.maximum(held.time - 1, 0) ** 2 / 2, atol=1e-4)
 
 
 def lorenz_field(t, state):

@@ -98,7 +98,7 @@ class Measurement:
             found = {
                 "exponent": estimate.exponent.T / dt,
                 "error": estimate.error.T / dt,
-                "chaotic": estimate.exponent[0] > unresolved[0],
+                "chaotic": (estimate.exponent[0] > unresolved[0]) & sound,
                 "duration": np.where(bounded, estimate.elapsed * dt, np.nan),
                 "converged": sound
                 & (~going | (going.any() and self.schedule.satisfied(estimate, slack=10))),

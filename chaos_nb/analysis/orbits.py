@@ -101,13 +101,19 @@ class Orbits:
         numbers = np.arange(chunk.start * lanes_per_item, chunk.stop * lanes_per_item)
         cells, orbit = np.divmod(numbers, self.count)
         start, parameters, origin = inputs(self.system, cells, self.chance[:, orbit])
+        size = np.abs(start).max(axis=0)
         shift = self.jitter * (1 + self.nudge[:, orbit]) / 2
         start = np.where(start == 0, shift, start * (1 - shift))
         lanes = Lanes(program, len(numbers), chunk, self.key)
         lanes.assign({"state": start, "parameter": parameters, "origin": origin, "time": origin})
-        lanes.assign(
-            dict.fromkeys(["peak", "stride"], np.abs(start).max(axis=0)) | {"slot": np.nan}
-        )
+        lanes.assign({"peak": size, "stride": size, "slot": np.nan})
+        if (
+            self.rule.continuous
+            and ("stride" in lanes or program.calls_python)
+            and not self.accuracy.atol
+        ):
+            # A jump can only be straddled to some absolute accuracy, and zero gives no hint of one.
+            lanes.assign({"peak": np.where(size, size, 1), "stride": np.where(size, size, 1e-3)})
         if self.rule.continuous:
             prepare_flow(lanes, *self.accuracy)
         return lanes

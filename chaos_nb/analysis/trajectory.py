@@ -64,7 +64,7 @@ def _sample(
     advance(lanes, transient)
     if rule.continuous:
         lanes.assign({"first_tick": lanes["time"], "interval": dt})
-        span = Span((points - 1) * dt + 1e-15 * (points * dt + transient.amount), "time")
+        span = Span((points - 1) * dt or 1e-300, "time")
     states = record(lanes, span, points, rule.size)
     return {
         "states": states,

@@ -55,7 +55,7 @@ class Processor:
     name: str
     features: str
 
-    chunk: ClassVar[int] = 2**14
+    chunk: ClassVar[int] = 2**13
     pace: ClassVar[float] = 1e10
     arrays = np
 

@@ -49,12 +49,11 @@ def _should_stop(lanes: Lanes, span: Span, attempts: int, before: Array) -> Arra
 
 def _advance_flow(lanes: Lanes, span: Span, out: Array) -> None:
     now, timed = lanes["time"], span.unit == "time"
-    goal = {"until": math.inf, "most_steps": math.inf, "most_events": math.inf}
+    goal: dict[str, Array] = {"until": math.inf, "most_steps": math.inf, "most_events": math.inf}
     key = {"time": "until", "steps": "most_steps"}.get(span.unit, "most_events")
     batch, longest = span.amount / BATCHES, span.amount / BATCHES if timed else 1e30
-    lanes.assign(
-        goal | {key: now * timed + span.amount, "steps": 0, "events": 0, "longest": longest}
-    )
+    goal[key] = np.maximum(now + span.amount, np.nextafter(now, np.inf)) if timed else span.amount
+    lanes.assign(goal | {"steps": 0, "events": 0, "longest": longest})
     lanes.assign(
         {"batch": batch, "batch_start": now, "batch_end": now * timed + batch * (1 + 1e-6)}
     )
@@ -81,7 +80,12 @@ def advance(lanes: Lanes, span: Span, out: Array = None) -> None:
     elif span.amount:
         _advance_flow(lanes, span, out)
 
-# %% ../../nbs/36_pacing.ipynb #8367b5d3
+# %% ../../nbs/36_pacing.ipynb #776435f2
+def _growing(lanes: Lanes, before: Array, factor: float) -> Array:
+    running_away = (lanes["streak"] > 0) & (lanes["spent"] == 0) if "streak" in lanes else False
+    return np.flatnonzero((lanes["lost"] == 0) & ((lanes["peak"] / factor > before) | running_away))
+
+
 def follow(lanes: Lanes, span: Span, out: Array = None) -> Array:
     """Advance, and say of each lane whether its orbit is bounded."""
     timed, steps = span.unit == "time", span.amount * (30 if span.unit.endswith("events") else 1)
@@ -89,12 +93,12 @@ def follow(lanes: Lanes, span: Span, out: Array = None) -> Array:
     lanes.assign({"halfway": start + steps / 2, "early_peak": lanes["peak"]})
     advance(lanes, span, out)
     bounded = lanes["lost"] == 0
-    growing = places = np.flatnonzero(bounded & (lanes["peak"] / 3 > lanes["early_peak"]))
+    growing = places = _growing(lanes, lanes["early_peak"], 3)
     while places.size:
         lanes = lanes.take(growing)
         before = lanes["peak"]
         advance(lanes, Span(max(span.amount, 100)) if span.unit == "steps" else span)
         bounded[places] = lanes["lost"] == 0
-        growing = np.flatnonzero(bounded[places] & (lanes["peak"] / 2 > before))
+        growing = _growing(lanes, before, 2)
         places = places[growing]
     return bounded

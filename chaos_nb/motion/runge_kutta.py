@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['Stages', 'inner', 'Attempt']
 
-# %% ../../nbs/31_runge_kutta.ipynb #433c4f9e
+# %% ../../nbs/31_runge_kutta.ipynb #40f9f267
+from functools import partial
+
 from ..engine.programs import Block, Code, Index
 from .jumps import Jumps, jumps_of
 from ..systems.rules import Bundle, Rule, TracedRule, bind
@@ -110,6 +112,57 @@ def _squared_error(step: Stages, rtol: Node, atol: Node, cap: Node | None) -> No
     scale = step.length / (3 * rtol)
     return fma(tangents, scale * scale * (1 / max(count, 1)), state * (1 / size))
 
+# %% ../../nbs/31_runge_kutta.ipynb #271448c0
+class _Straddle:
+    """The extra care that a step of a field with jumps needs."""
+
+    def __init__(self, step: Stages, jumps: Jumps) -> None:
+        self.step, self.jumps, code, size = step, jumps, step.code, step.rule.size
+        self.later, slides = code.scratch("later", size), code.scratch("slides")
+        for i in code.columns(size):
+            self.later[i] = fma(step.length, step.slopes[0].state[i], step.old.state[i])
+        slides[()] = where(self._bind([jumps.sliding])[0], 1, 0)
+        for i in code.columns(size):
+            self.later[i] = where(slides[()] > 0, self.later[i], step.new.state[i])
+
+    def _bind(self, formula: list[Node], j: Index = 0) -> list[Node]:
+        step = self.step
+        ends = {"state": step.old.state.__getitem__, "later": self.later.__getitem__}
+        return bind(
+            step.code,
+            step.rule,
+            formula,
+            step.time,
+            step=lambda _: step.length,
+            tangent=partial(step.new.entry, j),
+            **ends,
+        )
+
+    def squared_error(self, atol: Node, active: Node) -> tuple[Node, Node]:
+        """Whether the orbit is sliding, and the step's error."""
+        lane, jumps = self.step.code.lane, self.jumps
+        crossed, slides, *change = self._bind([jumps.crossed, jumps.sliding, *jumps.change])
+        sliding = slides | (lane.sliding > 0)
+        lane.sliding = where(active, where(slides, 20, lane.sliding - 1), lane.sliding)
+        scale = smaller(lane.peak, 10 * lane.stride)  # an angle's peak grows without limit
+        allowed = larger(atol, where(sliding, 3e-4, lane.rtol) * scale)
+        doubts = [jump * (self.step.length / allowed) for jump in change]
+        rtol = where(sliding, larger(lane.rtol, 1e-5), lane.rtol)
+        atol = where(crossed | sliding, larger(atol, allowed / 20), atol)
+        return sliding, dot(doubts, doubts, _squared_error(self.step, rtol, atol, scale))
+
+    def cross(self, accepted: Node) -> None:
+        """Correct the tangents, and note the longest stride so far."""
+        code, old, new, size = self.step.code, self.step.old, self.step.new, self.step.rule.size
+        stride = code.fold(
+            size, code.lane.stride, lambda s, i: larger(abs(new.state[i] - old.state[i]), s)
+        )
+        code.lane.stride = where(accepted, stride, code.lane.stride)
+        for j in code.columns(new.vectors.rows.shape[1]):
+            lead, *change = self._bind([self.jumps.lead, *self.jumps.change], j)
+            for i, jump in enumerate(change):
+                new.vectors[i, j] += where(lead.equals(0), 0, jump * lead)
+
 # %% ../../nbs/31_runge_kutta.ipynb #49147d07
 def _growth(squared: Node, previous: Node) -> Node:
     now, before, one = to_bits(squared), to_bits(previous), to_bits(1)
@@ -127,40 +180,19 @@ class Attempt(Stages):
             code, rule, count, volume, where(self.last, lane.until - lane.time, lane.length)
         )
         self.end = where(self.last, lane.until, self.time + self.length)
-        self.sliding, rtol = lift(False, "truth"), lane.rtol
         atol = fma(lane.floor, lane.peak, lane.atol)
-        straddled, scale = lift(0), None
         if jumps := jumps_of(rule):
-            crossed, slides, *change = self._bind([jumps.crossed, jumps.sliding, *jumps.change])
-            self.sliding = slides | (lane.sliding > 0)
-            lane.sliding = where(active, where(slides, 20, lane.sliding - 1), lane.sliding)
-            scale = smaller(lane.peak, 10 * lane.stride)  # an angle's peak grows without limit
-            allowed = larger(atol, where(self.sliding, 3e-4, rtol) * scale)
-            doubts = [jump * (self.length / allowed) for jump in change]
-            straddled = dot(doubts, doubts)
-            rtol = where(self.sliding, larger(rtol, 1e-5), rtol)
-            atol = where(crossed | self.sliding, larger(atol, allowed / 20), atol)
-        squared = _squared_error(self, rtol, atol, scale) + straddled
+            straddle = _Straddle(self, jumps)
+            self.sliding, squared = straddle.squared_error(atol, active)
+        else:
+            self.sliding, squared = (
+                lift(False, "truth"),
+                _squared_error(self, lane.rtol, atol, None),
+            )
         self.error = where(squared < 1e30, larger(squared, 1e-30), 1e30)  # also for NaN
         self.accepted = active & (self.error <= 1)
         if jumps:
-            self._cross(jumps)
-
-    def _cross(self, jumps: Jumps) -> None:
-        code, old, new = self.code, self.old.state, self.new.state
-        stride = code.fold(
-            self.rule.size, code.lane.stride, lambda s, i: larger(abs(new[i] - old[i]), s)
-        )
-        code.lane.stride = where(self.accepted, stride, code.lane.stride)
-        for j in code.columns(self.new.vectors.rows.shape[1]):
-            lead, *change = self._bind([jumps.lead, *jumps.change], j)
-            for i, jump in enumerate(change):
-                self.new.vectors[i, j] += where(lead.equals(0), 0, jump * lead)
-
-    def _bind(self, formula: list[Node], j: Index = 0) -> list[Node]:
-        ends = {"state": self.old.state.__getitem__, "later": self.new.state.__getitem__}
-        others = {"step": lambda _: self.length, "tangent": lambda i: self.new.vectors[i, j]}
-        return bind(self.code, self.rule, formula, self.time, **ends, **others)
+            straddle.cross(self.accepted)
 
     def commit(self, keep: Node) -> None:
         """Move on where `keep` holds, and choose the next length. `keep` implies `accepted`."""

@@ -48,6 +48,18 @@ class Iteration:
         for part, index in self.old.entries():
             self.old[part][index] = self.new[part][index]
 
+# %% ../../nbs/32_steps.ipynb #134f42ac
+def _notice_runaway(code: Code, active: Node) -> None:
+    lane = code.lane
+    lane.age += where(active, 1, 0)  # in rounds
+    due, gap = lane.age >= larger(2 * lane.checked_age, 32), lane.time - lane.checked_time
+    worse = (lane.peak > 1.2 * lane.checked_peak) & (gap < 1.2 * lane.checked_gap)
+    lane.streak = where(due, where(worse, lane.streak + 1, 0), lane.streak)
+    for name, value in {"age": lane.age, "time": lane.time, "peak": lane.peak, "gap": gap}.items():
+        checked = code.array(f"checked_{name}")
+        checked[()] = where(due, value, checked[()])
+    lane.lost = where(lane.streak >= 5, math.nan, lane.lost)
+
 # %% ../../nbs/32_steps.ipynb #56512900
 def _active(code: Code) -> Node:
     lane = code.lane
@@ -82,6 +94,7 @@ def _end_round(code: Code, rule: Rule) -> tuple[Batch, Node | None]:
     lane.early_peak = where(progress <= lane.halfway, lane.peak, lane.early_peak)
     if not rule.continuous:
         return Batch(YES, to_real(PERIOD)), None
+    _notice_runaway(code, _active(code))
     active, duration = _active(code), lane.time - lane.batch_start
     ends = (~active | (progress > lane.batch_end)) & (duration > 0)
     lane.batch_start = where(ends, lane.time, lane.batch_start)

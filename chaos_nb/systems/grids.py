@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Grid']
 
-# %% ../../nbs/21_grids.ipynb #4148b1c1
+# %% ../../nbs/21_grids.ipynb #f56e243b
+import graphlib
 import math
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -38,23 +39,23 @@ class Grid:
                         f"`{name}` and another setting disagree on the labels `{label}`."
                     )
         self.size = math.prod(self.sizes.values())
+        ties = {name: s.needs for name, s in settings.items() if isinstance(s, Derived)}
+        try:
+            self._order = list(graphlib.TopologicalSorter(ties).static_order())
+        except graphlib.CycleError as error:
+            circle = " -> ".join(error.args[1])
+            raise ValueError(f"These ties go round in a circle: {circle}. Untie one.") from None
 
     def values(self, cells: Array) -> dict[str, Any]:
         """Each setting in these cells: an array with a row per cell if it varies, else as it is."""
         places = np.unravel_index(cells, tuple(self.sizes.values())) if self.sizes else ()
-        index, found = dict(zip(self.sizes, places, strict=True)), {}
-
-        def find(name: str) -> Setting:
-            if name not in found:
-                value = self.settings[name]
-                if isinstance(value, Swept):
-                    value = value.values[tuple(index[dim] for dim in value.dims)]
-                elif isinstance(value, Derived):
-                    value = value.compute(**{need: find(need) for need in value.needs})
-                found[name] = value
-            return found[name]
-
-        return {name: find(name) for name in self.settings}
+        index, found = dict(zip(self.sizes, places, strict=True)), dict(self.settings)
+        for name, swept in self.swept.items():
+            found[name] = swept.values[tuple(index[dim] for dim in swept.dims)]
+        for name in self._order:
+            if isinstance(tie := found[name], Derived):
+                found[name] = tie.compute(**{need: found[need] for need in tie.needs})
+        return found
 
     def coordinates(self, parameters: Collection[str]) -> dict[str, Any]:
         """Coordinates for a result. The attribute `role` marks parameters and starts."""

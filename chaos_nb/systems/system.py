@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['HISTORY', 'ORIGIN', 'check_names', 'System', 'components', 'component_named', 'inputs', 'extrapolated']
 
-# %% ../../nbs/23_system.ipynb #97c3aa29
+# %% ../../nbs/23_system.ipynb #2a9072de
 import copy
-import graphlib
 import math
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -105,14 +104,6 @@ class System:
         return system
 
     def _check(self) -> None:
-        ties = {name: s.needs for name, s in self._settings.items() if isinstance(s, Derived)}
-        try:
-            graphlib.TopologicalSorter(ties).prepare()
-        except graphlib.CycleError as error:
-            circle = " -> ".join(error.args[1])
-            raise ValueError(
-                f"These ties go round in a circle: {circle}. Fix one of them."
-            ) from None
         taken = _RESERVED | {name + end for name in self._shapes for end in ("", "_component")}
         for label in taken.intersection([*self.grid.sizes, *self.grid.labels]):
             raise ValueError(
