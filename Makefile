@@ -1,5 +1,7 @@
 # Every target sets up what it needs in .venv. Only Python 3.11 or later and make are assumed.
 PYTHON ?= python3
+# One peer, TSDynamics, is installed only under Python 3.12 or later.
+PEER_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --constraint constraints.txt
 
@@ -32,6 +34,6 @@ export: .venv/.tools
 	touch $@
 
 .venv/peers/.installed: benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv/peers
+	$(PEER_PYTHON) -m venv .venv/peers
 	.venv/peers/bin/python -m pip install --quiet --requirement $<
 	touch $@

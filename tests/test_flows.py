@@ -208,7 +208,7 @@ def test_dry_friction_that_sticks_and_slips():
     assert_allclose(ours, smoothed, atol=1e-3)
     options = {"time": 40 * np.pi / 0.3, "transient": 20}
     ours, smoothed = (ch.lyapunov(s, **options).exponent for s in (sharp, soft))
-    assert_allclose(ours, smoothed, rtol=0.02)
+    assert_allclose(ours, smoothed, rtol=0.005)
 
 
 def test_jumps_met_from_perfect_rest():

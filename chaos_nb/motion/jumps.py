@@ -57,6 +57,7 @@ class Jumps(NamedTuple):
     sliding: Node
     change: list[Node]  # f+ - f-
     lead: Node  # of the orbit displaced by the numbered `tangent`
+    overshoot: Node  # how long `change` takes to bring a straight step back to the surface
 
 
 @lru_cache(maxsize=64)
@@ -77,10 +78,11 @@ def jumps_of(rule: Rule) -> Jumps | None:
     after = substitute(before, dict(zip(modes, later, strict=True)))
     surfaces, changes = zip(*map(_surface, modes, later), strict=True)
     speeds = (push_forward(surfaces, on_state(f) | {TIME: lift(1)}) for f in (before, after))
-    weights, crossed, sliding = [], [], []
+    weights, crossed, sliding, beyond = [], [], [], []
     for g, change, towards, onwards in zip(surfaces, changes, *speeds, strict=True):
         crossed.append(~change.equals(0))
         sliding.append(onwards * change < 0)
+        beyond.append(g + step * towards)
         towards = apply("copysign", larger(abs(towards), abs(g) / step + 1e-300), change)
         weights.append(where(crossed[-1], 1 / (towards - where(sliding[-1], onwards, 0)), 0))
     movers = [
@@ -88,12 +90,14 @@ def jumps_of(rule: Rule) -> Jumps | None:
         for c, g in zip(crossed, push_forward(surfaces, on_state(rule.state)), strict=True)
         if g is not lift(0)
     ]
-    leads = dot(weights, push_forward(surfaces, on_state(numbered("tangent", rule.size))))
-    lead = leads / larger(
+    share = 1 / larger(
         sum(where(c, 1, 0) for c in movers), 1
     )  # `sign` has two modes on one surface
+    lead = share * dot(weights, push_forward(surfaces, on_state(numbered("tangent", rule.size))))
     change = [a - b for a, b in zip(after, before, strict=True)]
-    return Jumps(reduce(or_, crossed), reduce(or_, sliding), change, lead)
+    return Jumps(
+        reduce(or_, crossed), reduce(or_, sliding), change, lead, share * dot(weights, beyond)
+    )
 
 
 def _surface(mode: Node, later: Node) -> tuple[Node, Node]:

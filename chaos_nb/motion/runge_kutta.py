@@ -122,6 +122,12 @@ class _Straddle:
         for i in code.columns(size):
             self.later[i] = fma(step.length, step.slopes[0].state[i], step.old.state[i])
         slides[()] = where(self._bind([jumps.sliding])[0], 1, 0)
+        overshoot, *change = self._bind([jumps.overshoot, *jumps.change])
+        overshoot = overshoot * (1 - 1e-6)  # exactly on the surface, `sign` is 0 and hides the jump
+        for i, jump in enumerate(change):
+            step.new.state[i] = where(
+                slides[()] > 0, fma(jump, overshoot, self.later[i]), step.new.state[i]
+            )
         for i in code.columns(size):
             self.later[i] = where(slides[()] > 0, self.later[i], step.new.state[i])
 
