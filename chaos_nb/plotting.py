@@ -115,7 +115,7 @@ def _diagram(result: xr.Dataset, ax: Axes, style: Any) -> None:
     _image(ax, density, dims[0], variable, **{"cmap": colours, "norm": norm} | style)
     ax.set_ylim(ax.get_ylim() + 0.02 * np.ptp(ax.get_ylim()) * np.array([-1, 1]))
 
-
+# %% ../nbs/70_plotting.ipynb #a17e5221
 def _points(result: xr.Dataset, ax: Axes, style: Any) -> None:
     columns: dict[str, Array] = {}
     for name, values in result.data_vars.items():
@@ -138,7 +138,7 @@ def _points(result: xr.Dataset, ax: Axes, style: Any) -> None:
     )
     ax.set(xlabel=names[0], ylabel=names[1])
 
-
+# %% ../nbs/70_plotting.ipynb #68adf965
 def _series(result: xr.Dataset, ax: Axes, style: Any) -> None:
     names = [name for name, v in result.data_vars.items() if "time" in v.dims]
     for number, name in enumerate(names):

@@ -59,7 +59,7 @@ def test_the_tangents_steer_the_step(time):
     linear = ch.Flow(lambda x=0.0, *, a=0.0: a * x).at(a=np.linspace(-1, 1, 11))
     result = ch.lyapunov(linear, jitter=0, time=time)
     assert_allclose(result.exponent, result.a, atol=1e-5)
-    assert (result.status == Status.OK).all()
+    assert (result.status == Status.OK).all() and not result.chaotic.any()
 
 
 def test_time_is_no_variable():
@@ -185,6 +185,7 @@ def test_a_jump_in_the_field():
         lambda x: 1 + np.floor(x) % 3,
         lambda x: 2 + np.copysign(1, np.cos(x)),
         lambda x: 1 + x % 2,
+        lambda x: 1 + 2 * (x % 1 < 0.3),
     ],
 )
 def test_a_rotor_with_jumps_is_neutral(field):
@@ -216,6 +217,27 @@ def test_jumps_met_from_perfect_rest():
     assert_allclose(switched.x, np.maximum(0, 1 - np.exp(5 - switched.time)), atol=1e-8)
     held = ch.trajectory(ch.Flow(lambda t, v=0.0: t - np.sign(v)), 2)
     assert_allclose(held.v, np.maximum(held.time - 1, 0) ** 2 / 2, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("pulse", "total"),
+    [(lambda t: t % 10 < 0.01, 0.1), (lambda t: 1 if 37 < t < 37.01 else 0, 0.01)],
+)
+def test_brief_pulses_are_not_stepped_over(pulse, total):
+    orbit = ch.trajectory(ch.Flow(lambda t, x=1.0: pulse(t)), 95)
+    assert_allclose(orbit.x[-1] - 1, total, rtol=1e-4)
+
+
+def test_a_cell_does_not_depend_on_the_rest_of_the_grid():
+    many, few = lorenz.at(rho=np.linspace(20, 160, 15)), lorenz.at(rho=[30, 160])
+    for call, options in [
+        (ch.spectrum, {}),
+        (ch.lyapunov, {"time": 77}),
+        (ch.trajectory, {"time": 30, "dt": 0.1}),
+        (ch.section, {"plane": {"x": 1}, "points": 30}),
+        (ch.bifurcation, {"limits": (-50, 50), "orbits": 1}),
+    ]:
+        assert call(many, **options).sel(rho=[30, 160]).equals(call(few, **options))
 
 
 def lorenz_field(t, state):
@@ -300,5 +322,7 @@ def test_a_run_can_be_continued(system):
     assert_array_equal(
         whole.running.isel(estimate=whole.elapsed.argmax("estimate")), whole.exponent
     )
-    resumed = ch.trajectory(system.after(ch.trajectory(system, 40)), 60)
+    resumed = ch.trajectory(system, 40)
+    for _ in range(2):
+        resumed = ch.trajectory(system.after(resumed), 30)
     assert_allclose(resumed.x.isel(time=-1), whole.x_final.isel(orbit=0), atol=1e-5)

@@ -40,7 +40,44 @@ def _observe(frame: Frame, lanes: Lanes, span: Span, history: Array) -> tuple[Ar
         estimate = frame.read(lanes)
     return bounded, estimate
 
+# %% ../../nbs/45_lyapunov.ipynb #e57e253d
+def _details(lanes: Lanes, history: Array, dt: float) -> dict[str, Array]:
+    history[history[..., -1] == 0] = np.nan  # a short run has fewer batches
+    return {
+        "running": -np.sort(-history[..., :-1]) / dt,
+        "elapsed": history[..., -1] * dt,
+        "final": lanes["state"].T,
+        "time_final": lanes["time"] if "time" in lanes else lanes["origin"] + lanes.step,
+    }
 
+
+@np.errstate(all="ignore")  # lanes that are lost hold anything
+def _measure(job: "Measurement", lanes: Lanes, span: Span) -> tuple[dict[str, Array], Array]:
+    """Arrays with a row per lane, and which lanes should go on."""
+    history = lanes.arrays.zeros((lanes.count * job.details, BATCHES, job.count + 1))
+    lanes.assign({"slot": np.arange(lanes.count) * BATCHES * (job.count + 1)})
+    start, dt = lanes["state"], job.orbits.system.dt
+    bounded, estimate = _observe(job.frame, lanes, span, history)
+    sound, unresolved = within_budget(lanes), resolution(estimate)
+    going, converged = np.zeros(lanes.count, bool), sound
+    if job.automatic:
+        going = bounded & sound & ~job.schedule.satisfied(estimate)
+        converged = sound & job.schedule.satisfied(estimate, slack=10)
+    moved = (lanes["state"] != start).any(axis=0)
+    found = {
+        "exponent": estimate.exponent.T / dt,
+        "error": estimate.error.T / dt,
+        "chaotic": (estimate.exponent[0] > unresolved[0]) & sound & moved,
+        "duration": np.where(bounded, estimate.elapsed * dt, np.nan),
+        "converged": converged,
+    }
+    if job.whole:
+        found["dimension"] = kaplan_yorke(estimate.exponent, unresolved, job.orbits.rule.size)
+    if job.details:
+        found |= _details(lanes, lanes.chunk.device.fetch(history), dt)
+    return found, going
+
+# %% ../../nbs/45_lyapunov.ipynb #990cd919
 class Measurement:
     """The job of finding the `count` largest exponents, or with None just the largest."""
 
@@ -71,7 +108,7 @@ class Measurement:
         for span in self.runs:
             if not going.all():
                 lanes, places = lanes.take(np.flatnonzero(going)), places[going]
-            latest, going = self._measure(lanes, span)
+            latest, going = _measure(self, lanes, span)
             lost = places[np.isnan(latest["duration"])]
             for name, values in latest.items():
                 blank = np.nan if values.dtype == float else False
@@ -82,46 +119,6 @@ class Measurement:
             if not going.any():
                 break
         found["status"] = self.orbits.status(chunk, found["duration"] >= 0, found.pop("converged"))
-        return found
-
-    def _measure(self, lanes: Lanes, span: Span) -> tuple[dict[str, Array], Array]:
-        """Arrays with a row per lane, and which lanes should go on."""
-        history = lanes.arrays.zeros((lanes.count * self.details, BATCHES, self.count + 1))
-        lanes.assign({"slot": np.arange(lanes.count) * BATCHES * (self.count + 1)})
-        dt = self.orbits.system.dt
-        with np.errstate(all="ignore"):  # lanes that are lost hold anything
-            bounded, estimate = _observe(self.frame, lanes, span, history)
-            sound = within_budget(lanes)
-            going = bounded & sound & self.automatic
-            going &= ~self.schedule.satisfied(estimate) if self.automatic else False
-            unresolved = resolution(estimate)
-            found = {
-                "exponent": estimate.exponent.T / dt,
-                "error": estimate.error.T / dt,
-                "chaotic": (estimate.exponent[0] > unresolved[0]) & sound,
-                "duration": np.where(bounded, estimate.elapsed * dt, np.nan),
-                "converged": sound
-                & (~going | (going.any() and self.schedule.satisfied(estimate, slack=10))),
-            }
-            return found | self._extras(lanes, estimate.exponent, unresolved, history), going
-
-    def _extras(
-        self, lanes: Lanes, exponent: Array, unresolved: Array, history: Array
-    ) -> dict[str, Array]:
-        found = (
-            {"dimension": kaplan_yorke(exponent, unresolved, self.orbits.rule.size)}
-            if self.whole
-            else {}
-        )
-        if self.details:
-            history, dt = lanes.chunk.device.fetch(history), self.orbits.system.dt
-            history[history[..., -1] == 0] = np.nan  # a short run has fewer batches
-            found |= {
-                "running": -np.sort(-history[..., :-1]) / dt,
-                "elapsed": history[..., -1] * dt,
-            }
-            time = lanes["time"] if "time" in lanes else lanes["origin"] + lanes.step
-            found |= {"final": lanes["state"].T, "time_final": time}
         return found
 
     def run(self, runner: Runner) -> dict[str, Array]:

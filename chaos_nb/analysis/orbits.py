@@ -127,7 +127,7 @@ class Orbits:
         status = np.where(extrapolated(self.system, cells), Status.EXTRAPOLATED, status)
         return np.where(bounded, status, Status.DIVERGED).astype(np.int8)
 
-
+# %% ../../nbs/41_orbits.ipynb #7e790e41
 def within_budget(lanes: Lanes) -> Array:
     """Whether each lane has done all that it was asked to."""
     return lanes["spent"] == 0 if "spent" in lanes else np.ones(lanes.count, bool)

@@ -93,7 +93,7 @@ class _Section:
             "status": self.orbits.status(chunk, lanes["lost"] == 0, within_budget(lanes)),
         }
 
-
+# %% ../../nbs/43_section.ipynb #11fbfb15
 def section(
     system: System,
     *,

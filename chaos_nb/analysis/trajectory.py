@@ -20,7 +20,7 @@ from ..engine.runner import Chunk, Runner, find_device, require_memory
 from ..motion.events import Sighting, Ticks, Watcher, watching
 from ..motion.pacing import Span, advance
 from ..systems.rules import Rule
-from ..systems.system import System
+from ..systems.system import ORIGIN, System
 from ..tracing.graph import Array, Node, fma, where
 
 # %% ../../nbs/42_trajectory.ipynb #df5d2c23
@@ -66,10 +66,9 @@ def _sample(
         lanes.assign({"first_tick": lanes["time"], "interval": dt})
         span = Span((points - 1) * dt or 1e-300, "time")
     states = record(lanes, span, points, rule.size)
-    return {
-        "states": states,
-        "status": orbits.status(chunk, lanes["lost"] == 0, within_budget(lanes)),
-    }
+    status = orbits.status(chunk, lanes["lost"] == 0, within_budget(lanes))
+    final = lanes["time"] if rule.continuous else lanes["origin"] + lanes.step - 1
+    return {"states": states, "status": status, "time_final": final}
 
 # %% ../../nbs/42_trajectory.ipynb #cbf36e33
 def _steps_taken(orbits: Orbits, transient: Span, time: Span, chunk: Chunk) -> dict[str, Array]:
@@ -85,7 +84,7 @@ def _round_count(steps: float) -> int:
         (n for k in range(2, 6) for n in (2 * 10**k, 5 * 10**k, 10 * 10**k) if n >= steps), 10**6
     )
 
-
+# %% ../../nbs/42_trajectory.ipynb #e549dc56
 def trajectory(
     system: System,
     time: float,
@@ -132,6 +131,8 @@ def trajectory(
     arrays = by_variable(system.variables, found["states"], "time") | {
         "status": ((), found["status"])
     }
+    if ORIGIN in system.grid.settings:  # `time` counts from there, so `after` needs more to go on
+        arrays["time_final"] = (), found["time_final"]
     times = spans[0].amount * (1 if is_flow else dt) + dt * np.arange(points)
     return dataset(
         plan,

@@ -103,7 +103,7 @@ class Processor:
     def fetch(self, array: Array) -> Array:
         return array.copy()
 
-
+# %% ../../nbs/15_processor.ipynb #28998976
 class _Native:
     """Calls the machine code, and keeps it alive."""
 

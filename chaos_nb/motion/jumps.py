@@ -78,21 +78,15 @@ def jumps_of(rule: Rule) -> Jumps | None:
     after = substitute(before, dict(zip(modes, later, strict=True)))
     surfaces, changes = zip(*map(_surface, modes, later), strict=True)
     speeds = (push_forward(surfaces, on_state(f) | {TIME: lift(1)}) for f in (before, after))
-    weights, crossed, sliding, beyond = [], [], [], []
+    weights, met, sliding, beyond = [], [], [], []
     for g, change, towards, onwards in zip(surfaces, changes, *speeds, strict=True):
-        crossed.append(~change.equals(0))
-        sliding.append(onwards * change < 0)
+        # A mode also flips when its g jumps, as in `x % 1 < 0.5`. That is another mode's crossing.
+        met.append((towards * change > 0) & (abs(g) <= 4 * step * abs(towards)))
+        sliding.append(met[-1] & (onwards * change < 0))
         beyond.append(g + step * towards)
-        towards = apply("copysign", larger(abs(towards), abs(g) / step + 1e-300), change)
-        weights.append(where(crossed[-1], 1 / (towards - where(sliding[-1], onwards, 0)), 0))
-    movers = [
-        c
-        for c, g in zip(crossed, push_forward(surfaces, on_state(rule.state)), strict=True)
-        if g is not lift(0)
-    ]
-    share = 1 / larger(
-        sum(where(c, 1, 0) for c in movers), 1
-    )  # `sign` has two modes on one surface
+        weights.append(where(met[-1], 1 / (towards - where(sliding[-1], onwards, 0)), 0))
+    crossed = [~change.equals(0) for change in changes]
+    share = 1 / larger(sum(where(m, 1, 0) for m in met), 1)  # `sign` has two modes on one surface
     lead = share * dot(weights, push_forward(surfaces, on_state(numbered("tangent", rule.size))))
     change = [a - b for a, b in zip(after, before, strict=True)]
     return Jumps(

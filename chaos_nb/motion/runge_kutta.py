@@ -153,17 +153,21 @@ class _Straddle:
         scale = smaller(lane.peak, 10 * lane.stride)  # an angle's peak grows without limit
         allowed = larger(atol, where(sliding, 3e-4, lane.rtol) * scale)
         doubts = [jump * (self.step.length / allowed) for jump in change]
+        doubts.append(
+            where(crossed & ~sliding, 1e4 * self.step.length / larger(lane.pace, 1e-6), 0)
+        )
         rtol = where(sliding, larger(lane.rtol, 1e-5), lane.rtol)
         atol = where(crossed | sliding, larger(atol, allowed / 20), atol)
         return sliding, dot(doubts, doubts, _squared_error(self.step, rtol, atol, scale))
 
     def cross(self, accepted: Node) -> None:
-        """Correct the tangents, and note the longest stride so far."""
+        """Correct the tangents, and note the longest stride and step so far."""
         code, old, new, size = self.step.code, self.step.old, self.step.new, self.step.rule.size
         stride = code.fold(
             size, code.lane.stride, lambda s, i: larger(abs(new.state[i] - old.state[i]), s)
         )
         code.lane.stride = where(accepted, stride, code.lane.stride)
+        code.lane.pace = where(accepted, larger(self.step.length, code.lane.pace), code.lane.pace)
         for j in code.columns(new.vectors.rows.shape[1]):
             lead, *change = self._bind([self.jumps.lead, *self.jumps.change], j)
             for i, jump in enumerate(change):

@@ -94,6 +94,6 @@ class Adqc:
         zeros = [state.reshape(d**q, d, -1)[:, 0].reshape(-1) for q in measured]
         return xp.stack([amplitudes @ amplitudes for amplitudes in zeros])
 
-
+# %% ../../nbs/63_adqc.ipynb #bb6831d1
 def _product(left: Array, right: Array) -> Array:
     return (left[:, None] * right[None, :]).reshape(-1)

@@ -96,7 +96,7 @@ def _vet(
             "alone: no random numbers, and nothing remembered between calls."
         )
 
-
+# %% ../../nbs/25_equations.ipynb #7f7be840
 class Equation(System):
     """A system that is given by a Python function."""
 
@@ -129,7 +129,7 @@ class Equation(System):
         name = getattr(function, "__name__", type(self).__name__)
         super().__init__(name, rule, shapes, tuple(parameters), starts | parameters)
 
-
+# %% ../../nbs/25_equations.ipynb #cfd351c6
 class Map(Equation):
     """A system in discrete time, from a function that returns the next state.
 

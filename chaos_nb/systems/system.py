@@ -51,6 +51,20 @@ def _describe(value: Setting) -> str:
         return f"({value.low:g}, {value.high:g})"
     return "not set" if value is None else reprlib.repr(np.asarray(value).tolist())
 
+# %% ../../nbs/23_system.ipynb #31c688bb
+def _ends(result: xr.Dataset, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Setting]:
+    ends = {}
+    for name, shape in {**shapes, "time": ()}.items():
+        if f"{name}_final" in result:
+            end = result[f"{name}_final"]
+        elif name in result and "time" in result.dims:
+            end = result[name].isel(time=-1)
+        else:
+            raise ValueError(f"The result holds no final `{name}`; make it with `details=True`.")
+        end = end.rename(orbit="run") if "orbit" in end.dims else end
+        ends[ORIGIN if name == "time" else name] = from_data_array(name, end, shape)
+    return ends
+
 # %% ../../nbs/23_system.ipynb #65aa3b8a
 @dataclass(frozen=True, eq=False, repr=False)
 class System:
@@ -82,19 +96,7 @@ class System:
         `result` comes from `lyapunov` or `spectrum` with `details=True`, or from `trajectory`.
         Its orbits become the axis `run`.
         """
-        ends = {}
-        for name, shape in {**self._shapes, "time": ()}.items():
-            if f"{name}_final" in result:
-                end = result[f"{name}_final"]
-            elif name in result and "time" in result.dims:
-                end = result[name].isel(time=-1)
-            else:
-                raise ValueError(
-                    f"The result holds no final `{name}`; make it with `details=True`."
-                )
-            end = end.rename(orbit="run") if "orbit" in end.dims else end
-            ends[ORIGIN if name == "time" else name] = from_data_array(name, end, shape)
-        return self._with(ends)
+        return self._with(_ends(result, self._shapes))
 
     def _with(self, changes: Mapping[str, Setting]) -> Self:
         settings = {**{n: s for n, s in self._settings.items() if n not in changes}, **changes}
