@@ -70,7 +70,7 @@ def _colour_bar(drawn: Any, ax: Axes, label: str) -> None:
 
 def _exponents(result: xr.Dataset, ax: Axes, style: Any) -> None:
     label = f"exponent (per {_text(result.attrs.get('time_unit', 'step'))})"
-    both = result[[name for name in ("exponent", "error") if name in result]].to_array("(part)")
+    both = result[[name for name in ("exponent", "error") if name in result]].to_dataarray("(part)")
     both = both.mean("orbit") if "orbit" in both.dims else both
     both = both if "index" in both.dims else both.expand_dims("index", axis=-1)
     both, dims = _reduced(both, [d for d in both.dims if d not in ("(part)", "index")], 2, ax)

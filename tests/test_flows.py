@@ -254,7 +254,7 @@ def test_orbits_and_crossings_against_scipy():
     exact = solve_ivp(lorenz_field, (0, 12), [1, 1, 1], events=plane, **tight)
     for dt in (None, 1e-3, 0.7):
         orbit = ch.trajectory(lorenz, 10, transient=2, dt=dt)
-        assert_allclose(orbit[["x", "y", "z"]].to_array(), exact.sol(orbit.time), atol=2e-5)
+        assert_allclose(orbit[["x", "y", "z"]].to_dataarray(), exact.sol(orbit.time), atol=2e-5)
         assert orbit.time[0] == 2 and np.isclose(orbit.time[-1], 11.8 if dt == 0.7 else 12)
     cut = ch.section(lorenz, plane={"z": 27}, time=12, transient=0, jitter=0)
     assert_allclose(cut.time, exact.t_events[0], atol=1e-6)

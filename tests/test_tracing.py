@@ -83,11 +83,15 @@ class Model:
     def step(self, x=0.3):
         return self.gain * math.sin(x)
 
+    def __call__(self, x):
+        return math.cos(self.gain * x)
+
 
 def mixed(x=[0.1, 0.2], w=0.5):
     return np.cos(w * x[::-1]), np.linalg.norm(x) + x.sum() - np.dot(x, x) + np.mean([w, 1])
 
 
+MODEL = Model()
 WRITTEN = [
     branches,
     guarded,
@@ -98,6 +102,7 @@ WRITTEN = [
     closure(),
     Model().step,
     mixed,
+    lambda x=0.3: MODEL(x),
     lambda x=0.3: helper(2 * x - 0.7),
     lambda x=0.3: m.sin(pi * x) * cos(x) + numpy_sin(x) ** 2,
     lambda x=0.3: min(2 * x, 2 - 2 * x, 0.93) + max([x, 0.5]) / 20,

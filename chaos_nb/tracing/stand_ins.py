@@ -122,4 +122,6 @@ def stand_in(value: Any, copies: dict[int, FunctionType] | None = None) -> Any:
         return _when_traced(value, partial(_math, value.__name__))
     if isinstance(value, FunctionType) and package not in {"scipy", *sys.stdlib_module_names}:
         return copies.get(id(value)) or _copy(value, copies)
+    if isinstance(method := type(value).__call__, FunctionType) and package != "scipy":
+        return MethodType(stand_in(method, copies), value)
     return value

@@ -111,8 +111,8 @@ def _verify(
         slack = 1e-12 * np.max(np.abs([*inputs.values(), *theirs[defined]]), initial=0)
         if not np.allclose(ours[defined], theirs[defined], rtol=1e-9, atol=slack):
             raise TraceError(
-                f"returned {theirs} for plain numbers but {ours} when traced. It must depend on "
-                "its arguments alone: no random numbers, and nothing remembered between calls"
+                f"returned {theirs} for plain numbers but {ours} when traced, as happens with "
+                "random numbers, a caught exception or a test of a type"
             )
 
 
