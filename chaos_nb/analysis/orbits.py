@@ -91,7 +91,7 @@ class Orbits:
         steps = sum(span.amount * (1 if span.unit == "steps" else 30) for span in spans)
         memory += 100 * lanes * self.rule.size
         require_memory(4 * memory, "Use fewer orbits, exponents or samples.")
-        kind = program.calls_python, program.unrolled, not self.rule.continuous
+        kind = program.calls_python, program.unrolled
         return Work(
             label, self.size // lanes, lanes, (steps + 1) * lanes * program.cost, memory, *kind
         )

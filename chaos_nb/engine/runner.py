@@ -38,12 +38,15 @@ class Chunk:
     device: Device
     operations: float = 0  # done so far
     cancelled: bool = False
+    listener: Callable[[], None] | None = None
 
     def report(self, operations: float) -> None:
         """Note some progress. Raises if nobody is waiting for the answer any more."""
         if self.cancelled:
             raise CancelledError
         self.operations += operations
+        if self.listener:
+            self.listener()
 
 
 Job: TypeAlias = Callable[[Chunk], Mapping[str, Array]]
@@ -84,7 +87,6 @@ class Work:
     memory: float
     calls_python: bool = False  # then threads would only fight over Python's lock
     side_by_side: bool = True  # whether a few lanes take as long as a full set
-    predictable: bool = True  # whether `operations` can be trusted
 
     def seconds(self, device: Device) -> float:
         """A guess at the time on one thread."""
@@ -102,9 +104,12 @@ class Work:
         fitting = int(2**11 * device.chunk * self.lanes / self.memory)
         return max(1, min(lanes, device.chunk, fitting) // self.lanes)
 
-# %% ../../nbs/17_runner.ipynb #cdccd63e
-def _share(of_plan: float) -> float:
-    return of_plan if of_plan < 0.8 else 1 - 0.16 / of_plan  # a chunk may outlast its plan
+# %% ../../nbs/17_runner.ipynb #1af592a7
+def _begun(chunk: Chunk, work: Work) -> float:
+    """How many items' worth of a chunk is done. It may outlast its plan."""
+    items = chunk.stop - chunk.start
+    share = chunk.operations / (work.operations * items)
+    return items * (share if share < 0.8 else 1 - 0.16 / share)
 
 
 def _finished(
@@ -122,11 +127,7 @@ def _finished(
                 chunk = running.pop(future)
                 complete += chunk.stop - chunk.start
                 yield chunk, future.result()
-            begun = (
-                _share(c.operations / work.operations / (c.stop - c.start)) * (c.stop - c.start)
-                for c in running.values()
-            )
-            bar.update(complete + sum(begun) - bar.n)
+            bar.update(complete + sum(_begun(chunk, work) for chunk in running.values()) - bar.n)
     finally:
         for future, chunk in running.items():
             chunk.cancelled = True
@@ -140,15 +141,21 @@ class Runner:
     device: Device
     progress: bool | None = None
 
+    def _run_here(self, job: Job, work: Work) -> dict[str, Array]:
+        with progress_bar(work.items, work.label, self.progress) as bar:
+            chunk = Chunk(0, work.items, self.device)
+            chunk.listener = lambda: bar.update(_begun(chunk, work) - bar.n)
+            results, bar.n = dict(job(chunk)), work.items
+        return results
+
     def run(self, job: Job, work: Work) -> dict[str, Array]:
         """The job's arrays for all items, in order."""
         if work.calls_python and isinstance(self.device, Gpu):
             raise ValueError('A system that cannot be traced runs only with device="cpu".')
         threads = 1 if work.calls_python else self.device.threads
         size = work.chunk_size(self.device, threads)
-        brief = work.predictable and not work.calls_python and work.seconds(self.device) < 0.1
-        if size >= work.items and brief and not self.progress:
-            return dict(job(Chunk(0, work.items, self.device)))
+        if size >= work.items and work.side_by_side:  # quick to compile, so Ctrl-C gets through
+            return self._run_here(job, work)
         starts = range(0, work.items, size)
         chunks = (Chunk(start, min(start + size, work.items), self.device) for start in starts)
         pool, results = ThreadPoolExecutor(threads), {}
