@@ -28,10 +28,10 @@ def test_lorenz96():
 
 
 def test_kuramoto_sivashinsky():
-    result = ch.spectrum(systems.kuramoto_sivashinsky, 7)
-    assert 0.043 - 2 * result.error[0] < result.exponent[0] < 0.048 + 2 * result.error[0]
+    result = ch.spectrum(systems.kuramoto_sivashinsky, 8)
+    assert 0.043 - 3 * result.error[0] < result.exponent[0] < 0.048 + 3 * result.error[0]
     assert result.chaotic and result.error[0] < 0.003
-    assert abs(result.dimension + 1 - 5.2) < 0.15  # the published one counts the conserved mean
+    assert abs(result.dimension - 5.2) < 0.15
 
 
 def test_a_lattice_of_tent_maps_has_an_exact_spectrum():

@@ -31,14 +31,16 @@ def logistic_lattice(
 def kuramoto_sivashinsky(
     a: Array = 0.1 * np.cos(np.arange(12)),
     b: Array = 0.1 * np.sin(np.arange(12) ** 2),
+    mean: float = 0,
     *,
     L: float = 22,
 ) -> Any:
     q = 2 * np.pi / L * np.arange(1, 13)
-    real, imaginary = np.concatenate([a[::-1], [0], a]), np.concatenate([-b[::-1], [0], b])
+    real, imaginary = np.concatenate([a[::-1], [mean], a]), np.concatenate([-b[::-1], [0], b])
     square_real = (np.convolve(real, real) - np.convolve(imaginary, imaginary))[25:37]
     square_imaginary = 2 * np.convolve(real, imaginary)[25:37]
-    return (q**2 - q**4) * a + q / 2 * square_imaginary, (q**2 - q**4) * b - q / 2 * square_real
+    growth = q**2 - q**4
+    return growth * a + q / 2 * square_imaginary, growth * b - q / 2 * square_real, 0
 
 # %% ../../nbs/29_known_networks.ipynb #589e693a
 @Map
