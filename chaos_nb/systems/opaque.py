@@ -9,7 +9,8 @@ __all__ = ['frozen', 'Call', 'OpaqueRule']
 import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from types import CellType, FunctionType
+from functools import partial
+from types import FunctionType
 from typing import Any
 from uuid import uuid4
 
@@ -19,6 +20,7 @@ import numpy as np
 from ..engine.programs import Code
 from .rules import Bundle, Rule
 from ..tracing.graph import Array, Node
+from ..tracing.stand_ins import rebound
 
 # %% ../../nbs/24_opaque.ipynb #7a45fc53
 def _names(code: Any) -> set[str]:
@@ -34,14 +36,13 @@ def frozen(value: Any, home: Any = None, copies: dict[int, Any] | None = None) -
     if not isinstance(value, FunctionType) or value.__globals__ is not (home or value.__globals__):
         return value
     if id(value) not in copies:
-        home, old = value.__globals__, value.__closure__ or ()
-        scope, cells = {"__name__": home.get("__name__")}, tuple(CellType() for _ in old)
-        twin = FunctionType(value.__code__, scope, None, value.__defaults__, cells)
-        twin.__kwdefaults__, copies[id(value)] = value.__kwdefaults__, twin
-        scope.update({n: frozen(home[n], home, copies) for n in _names(value.__code__) & set(home)})
-        for cell, original in zip(cells, old, strict=True):
-            if original != CellType():
-                cell.cell_contents = frozen(original.cell_contents, home, copies)
+        home = value.__globals__
+        scope, convert = (
+            {"__name__": home.get("__name__")},
+            partial(frozen, home=home, copies=copies),
+        )
+        rebound(value, scope, convert, copies)
+        scope.update({name: convert(home[name]) for name in _names(value.__code__) & set(home)})
     return copies[id(value)]
 
 # %% ../../nbs/24_opaque.ipynb #cf03afdc
