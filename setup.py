@@ -12,6 +12,8 @@ setup(
     description=settings["description"],
     python_requires=f">={settings['min_python']}",
     install_requires=settings["requirements"].split(),
-    extras_require={name: settings[f"{name}_requirements"].split() for name in ("cuda", "dev")},
+    extras_require={
+        name: settings[f"{name}_requirements"].split() for name in ("cuda", "dask", "dev")
+    },
     entry_points={"nbdev": ["chaos_nb=chaos_nb._modidx:d"]},
 )

@@ -3,91 +3,24 @@
 import argparse
 import json
 import subprocess
-import sys
+from importlib import import_module
 
-import numpy as np
-
-import chaos_nb as ch
-from benchmarks import bare
-from benchmarks.jobs import JOBS, measure
 from chaos_nb.engine.processor import Processor
 
-RIVALS = dict.fromkeys(["neuron", "henon"], ["pynamicalsys", "numpy", "jax", "numba"])
-RIVALS["henon"] = [*RIVALS["henon"], "tsdynamics"]
-RIVALS |= {
-    "lorenz": ["heyoka", "tsdynamics"],
-    "one-lorenz": ["tsdynamics"],
-    "one-henon": ["tsdynamics"],
-}
-SWEPT = {"neuron": "a", "henon": "a", "lorenz": "rho"}
-RING = (
-    "ch.Flow(lambda x=np.linspace(7, 9, {}): "
-    "(np.roll(x, -1) - np.roll(x, 2)) * np.roll(x, 1) - x + 8)"
-)
-FIRST_CALLS = {
-    "a new map to its first exponent": (
-        "ch.lyapunov(ch.Map(lambda x=0.1, *, r=3.0: x * np.exp(r * (1 - x))))"
-    ),
-    "a new three-variable flow to its first spectrum": (
-        "ch.spectrum(ch.Flow(lambda x=-5.0, y=0.0, z=1.0: (35 * (y - x), "
-        "28 * y - 7 * x - x * z, x * y - 3 * z)))"
-    ),
-    "defining Lorenz-96 with N = 36 to its spectrum over one time unit": (
-        f"ch.spectrum({RING.format(36)}, time=1, transient=0)"
-    ),
-    **{
-        f"defining Lorenz-96 with N = {size} to its largest exponent": (
-            f"ch.lyapunov({RING.format(size)}, time=1000)"
-        )
-        for size in (100, 1000)
-    },
-}
+PARTS = ["exponents", "sampling"]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--peers", required=True, help="the Python that has the peers installed")
+parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+options, host = parser.parse_args(), Processor.host()
 
 
-def ours(job):
-    def run(values):
-        system = getattr(ch.systems, job.system).at(**{SWEPT[job.system]: values})
-        return ch.spectrum(system, time=job.time, transient=0).exponent.values
-
-    return measure(job, run)
+def peers(module, *arguments):
+    """What a module prints last, as JSON, when it is run among the peers."""
+    command = [options.peers, "-m", f"benchmarks.{module}", *map(str, arguments)]
+    return json.loads(subprocess.check_output(command).splitlines()[-1])
 
 
-def row(name, theirs, own):
-    if theirs is None:
-        return f"| {name} | not installed | | |"
-    gap = np.nanmedian(
-        np.abs(np.array(own["exponents"])[:: theirs["thinning"]] - theirs["exponents"])
-    )
-    if not gap < 0.03:
-        sys.exit(f"{name} disagrees with chaos_nb: the median difference is {gap}")
-    return f"| {name} | {theirs['time']:.3g} | {theirs['time'] / own['time']:.3g} | {gap:.0e} |"
-
-
-def first_call(call):
-    code = "import time, numpy as np, chaos_nb as ch; start = time.perf_counter()\n"
-    code += f"{call}; print(time.perf_counter() - start)"
-    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", required=True, help="the Python that has the peers installed")
-    parser.add_argument("jobs", nargs="*", default=list(JOBS), help=", ".join(JOBS))
-    options, host = parser.parse_args(), Processor.host()
-    print(f"{host.name}, {host.threads} threads, {host.width} lanes in a vector")
-    for name in options.jobs:
-        job = JOBS[name]
-        own = ours(job)
-        print(f"\n| {job.title} | {job.unit} | times ours | median difference |\n|---|--:|--:|--:|")
-        print(f"| **chaos_nb** | {own['time']:.3g} | 1 | |")
-        if name in ("neuron", "henon"):
-            print(row("bare kernel", measure(job, bare.prepare(job)), own))
-        for peer in RIVALS[name]:
-            printed = subprocess.check_output([options.peers, "-m", "benchmarks.peers", name, peer])
-            print(row(peer, json.loads(printed.splitlines()[-1]), own), flush=True)
-    print()
-    for title, call in FIRST_CALLS.items():
-        print(f"From {title}, in a new process: {first_call(call):.3f} s")
-
-
-main()
+print(f"{host.name}, {host.threads} threads, {host.width} lanes in a vector")
+for part in options.parts:
+    import_module(f"benchmarks.{part}").report(peers)

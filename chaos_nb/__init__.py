@@ -18,14 +18,20 @@ from chaos_nb.tracing.operations import TraceError
 
 # These need matplotlib, emcee or torch, which are slow to import, so they load at first use.
 _LAZY = {
+    "share": "sampling.evidence",
+    "constrain": "sampling.constrain",
+    "edge": "sampling.edge",
     "landscape": "sampling.landscape",
     "learn": "surrogates.learning",
-    "plot": "plotting",
+    "plot": "plotting.plot",
     "replica_exchange": "sampling.exchange",
 }
 
 if TYPE_CHECKING:
-    from chaos_nb.plotting import plot
+    from chaos_nb.sampling.evidence import share
+    from chaos_nb.sampling.constrain import constrain
+    from chaos_nb.sampling.edge import edge
+    from chaos_nb.plotting.plot import plot
     from chaos_nb.sampling.exchange import replica_exchange
     from chaos_nb.sampling.landscape import landscape
     from chaos_nb.surrogates.learning import learn
@@ -48,6 +54,9 @@ __all__ = [
     "System",
     "TraceError",
     "bifurcation",
+    "edge",
+    "constrain",
+    "share",
     "landscape",
     "learn",
     "lyapunov",

@@ -15,7 +15,7 @@ RUN = (
 )
 
 
-@pytest.mark.parametrize("notebook", sorted(ROOT.glob("nbs/*.ipynb")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("notebook", sorted(ROOT.glob("nbs/**/*.ipynb")), ids=lambda p: p.stem)
 def test_notebook(notebook, tmp_path):
     env = os.environ | {"IPYTHONDIR": str(tmp_path), "MPLBACKEND": "Agg"}
     subprocess.run(

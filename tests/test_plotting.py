@@ -67,3 +67,23 @@ def test_samples(names, panels):
 def test_a_system_is_not_a_result():
     with pytest.raises(TypeError, match="lyapunov"):
         ch.plot(henon)
+
+
+@pytest.mark.parametrize("kind", [None, "slices", "3d", "diagnostics"])
+def test_every_kind_of_picture(kind):
+    box = {"a": (1, 1.6), "b": (0.1, 0.3), "x": (0.1, 0.5)}
+    results = [ch.landscape(henon, box, steps=5, warmup=20, time=100, log="b")]
+    if kind != "diagnostics":
+        grid = henon.at(**{name: np.linspace(*ends, 5) for name, ends in box.items()})
+        results += [ch.edge(henon, box, points=9, time=500), ch.spectrum(grid, orbits=2)]
+    for result in results:
+        ax = ch.plot(result, kind=kind)
+        ax.figure.canvas.draw()
+        assert all(p.has_data() for p in ax.child_axes or [ax])
+
+
+def test_an_edge_goes_onto_a_landscape_the_right_way_round():
+    ax = ch.plot(ch.lyapunov(henon.at(a=[1, 2], b=[0, 0.3])))
+    border = ch.edge(henon, {"b": (0, 0.3), "a": (1, 2)}, points=5)
+    assert_array_equal(ch.plot(border, ax).collections[-1].get_offsets(), border.inside[:, ::-1])
+    assert ax.get_legend().get_texts()[0].get_text() == "diverged"

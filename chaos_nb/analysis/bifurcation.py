@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['bifurcation']
 
-# %% ../../nbs/46_bifurcation.ipynb #2d798b4f
+# %% ../../nbs/46_bifurcation.ipynb #76bbc18e
 import math
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -14,12 +15,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .orbits import Accuracy, Orbits, dataset, within_budget
+from .orbits import Accuracy, Orbits, dataset, running, statuses, within_budget
 from .section import section_watcher
-from ..engine.checks import interval, whole_number
+from ..checks import interval, whole_number
+from ..engine.journal import FilePath
 from ..engine.lanes import Lanes
 from ..engine.programs import Code, Program
-from ..engine.runner import Chunk, Runner, find_device, require_memory
+from ..engine.runner import Chunk, require_memory
 from ..motion.events import Maxima, Sighting, Watcher, watching
 from ..motion.pacing import Span, advance, follow
 from ..systems.rules import Rule
@@ -58,7 +60,7 @@ class _Diagram:
         return _binning(self.orbits.rule, self.watcher, self.component)
 
     def _settled(self, chunk: Chunk) -> Lanes:
-        lanes = self.orbits.launch(self.program, chunk, self.orbits.count)
+        lanes = self.orbits.launch(self.program, chunk)
         lanes.assign(
             {"column": np.arange(lanes.count) // self.orbits.count, "interval": self.period}
         )
@@ -100,7 +102,7 @@ class _Diagram:
             np.bincount(c, minlength=cells) > 0 for c in (column, column[~within_budget(lanes)])
         )
         counts /= np.where(alive, np.maximum(counts.sum(axis=1), 1), np.nan)[:, None]
-        return {"density": counts, "status": self.orbits.status(chunk, alive, ~spent, orbits=1)}
+        return {"density": counts, "status": statuses(chunk, alive, ~spent)}
 
 # %% ../../nbs/46_bifurcation.ipynb #f1147a61
 def _spans(orbits: Orbits, time: Any, transient: Any) -> tuple[tuple[Span, ...], Span]:
@@ -142,6 +144,8 @@ def bifurcation(
     max_steps: float | None = None,
     progress: bool | None = None,
     device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
 ) -> xr.Dataset:
     """The long-run distribution of one variable, in every cell of the system's grid.
 
@@ -159,10 +163,7 @@ def bifurcation(
     plan = Orbits(
         system, (8 if is_flow else 64) if orbits is None else orbits, jitter, seed, accuracy
     )
-    runner, (name, component) = (
-        Runner(find_device(device), progress),
-        component_named(system, variable),
-    )
+    name, component = component_named(system, variable)
     watcher = Maxima(component) if is_flow else Watcher()
     if period is not None or plane is not None:
         watcher = section_watcher(system, period, plane, direction)
@@ -170,19 +171,20 @@ def bifurcation(
     diagram = _Diagram(plan, watcher, component, period or 0, settle, sample, bins)
     require_memory(8 * bins * system.grid.size, "Use fewer cells or bins.")
     work = plan.work("diagram", diagram.program, *settle, sample, memory=8 * bins, lanes=plan.count)
-    low, high = (
-        _enclose(runner.run(diagram.survey, work)["ends"])
-        if limits is None
-        else interval("limits", limits)
-    )
-    found = runner.run(partial(diagram.count, (low, high)), work)
-    arrays = {"density": ((name,), found["density"]), "status": ((), found["status"])}
-    settings = {"variable": variable or name, "bins": bins, "limits": [low, high], "period": period}
-    centres = low + (high - low) * (np.arange(bins) + 0.5) / bins
-    return dataset(
+    limits = limits if limits is None else interval("limits", limits)
+    settings = {"variable": variable or name, "bins": bins, "limits": limits, "period": period}
+    settings |= {"time": time, "transient": transient}
+    with running(
         plan,
         "bifurcation",
-        arrays,
-        settings | {"time": time, "transient": transient},
-        {name: centres},
-    )
+        settings | {"plane": repr(watcher)},
+        progress,
+        device,
+        executor,
+        checkpoint,
+    ) as runner:
+        low, high = limits or _enclose(runner.run(diagram.survey, work)["ends"])
+        found = runner.run(partial(diagram.count, (low, high)), work)
+    arrays = {"density": ((name,), found["density"]), "status": ((), found["status"])}
+    centres = low + (high - low) * (np.arange(bins) + 0.5) / bins
+    return dataset(plan, "bifurcation", arrays, settings | {"limits": [low, high]}, {name: centres})

@@ -5,17 +5,27 @@
 # %% auto #0
 __all__ = ['RTOL', 'Measurement', 'lyapunov', 'spectrum']
 
-# %% ../../nbs/45_lyapunov.ipynb #97f3bb55
+# %% ../../nbs/45_lyapunov.ipynb #bc78bede
+from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from .orbits import Accuracy, Orbits, by_variable, dataset, within_budget
+from chaos_nb.analysis.orbits import (
+    Accuracy,
+    Orbits,
+    by_variable,
+    dataset,
+    running,
+    statuses,
+    within_budget,
+)
 from .verdicts import Schedule, doubtful, kaplan_yorke, resolution
-from ..engine.checks import whole_number
+from ..checks import whole_number
+from ..engine.journal import FilePath
 from ..engine.lanes import Lanes
-from ..engine.runner import Chunk, Runner, find_device, require_memory
+from ..engine.runner import Chunk, Runner, require_memory
 from ..motion.pacing import BATCHES, Span, advance, follow
 from ..motion.statistics import Estimate
 from ..motion.tangents import Frame, frame_for
@@ -56,7 +66,7 @@ def _measure(job: "Measurement", lanes: Lanes, span: Span) -> tuple[dict[str, Ar
     """Arrays with a row per lane, and which lanes should go on."""
     history = lanes.arrays.zeros((lanes.count * job.details, BATCHES, job.count + 1))
     lanes.assign({"slot": np.arange(lanes.count) * BATCHES * (job.count + 1)})
-    start, dt = lanes["state"], job.orbits.system.dt
+    start, dt = lanes["state"], job.orbits.dt
     bounded, estimate = _observe(job.frame, lanes, span, history)
     sound, unresolved = within_budget(lanes), resolution(estimate)
     going, converged = np.zeros(lanes.count, bool), sound
@@ -82,11 +92,17 @@ class Measurement:
     """The job of finding the `count` largest exponents, or with None just the largest."""
 
     def __init__(
-        self, orbits: Orbits, count: int | None, time: Any, transient: Any, details: bool = False
+        self,
+        orbits: Orbits,
+        count: int | None,
+        time: Any,
+        transient: Any,
+        details: bool = False,
+        rough: int = 0,
     ) -> None:
         self.orbits, self.count, self.whole = orbits, count or 1, count is not None
         self.details, self.automatic = bool(details), time is None
-        self.schedule = Schedule(orbits.rule.continuous, self.frame.program.cost)
+        self.schedule = Schedule(orbits.rule.continuous, self.frame.program.cost, rough)
         self.runs = list(self.schedule) if time is None else [orbits.span("time", time)]
         self.transients = [self.schedule.transient]
         if transient is not None:
@@ -112,13 +128,12 @@ class Measurement:
             lost = places[np.isnan(latest["duration"])]
             for name, values in latest.items():
                 blank = np.nan if values.dtype == float else False
-                found.setdefault(
-                    name, np.full((chunk.stop - chunk.start, *values.shape[1:]), blank)
-                )
+                if name not in found:
+                    found[name] = np.full((chunk.stop - chunk.start, *values.shape[1:]), blank)
                 found[name][places], found[name][lost] = values, blank
             if not going.any():
                 break
-        found["status"] = self.orbits.status(chunk, found["duration"] >= 0, found.pop("converged"))
+        found["status"] = statuses(chunk, found["duration"] >= 0, found.pop("converged"))
         return found
 
     def run(self, runner: Runner) -> dict[str, Array]:
@@ -131,9 +146,13 @@ class Measurement:
             self, self.orbits.work("exponents", self.frame.program, *spans, memory=memory)
         )
 
-# %% ../../nbs/45_lyapunov.ipynb #08ad2e86
-def _labelled(job: Measurement, runner: Runner, settings: dict[str, Any]) -> xr.Dataset:
-    found, index = job.run(runner), ("index",) * job.whole
+# %% ../../nbs/45_lyapunov.ipynb #2e93ca60
+def _labelled(job: Measurement, settings: dict[str, Any], *where: Any) -> xr.Dataset:
+    call, index = "spectrum" if job.whole else "lyapunov", ("index",) * job.whole
+    with running(
+        job.orbits, call, settings | {"count": job.count, "details": job.details}, *where
+    ) as runner:
+        found = job.run(runner)
     arrays = (
         by_variable(job.orbits.system._shapes, found.pop("final"), suffix="_final")
         if job.details
@@ -149,7 +168,7 @@ def _labelled(job: Measurement, runner: Runner, settings: dict[str, Any]) -> xr.
         dims = inner.get(name, ())
         arrays[name] = dims, values[..., 0] if values.ndim > 1 + len(dims) else values
     coords = {"index": np.arange(job.count)} if job.whole else {}
-    return dataset(job.orbits, "spectrum" if job.whole else "lyapunov", arrays, settings, coords)
+    return dataset(job.orbits, call, arrays, settings, coords)
 
 
 def lyapunov(
@@ -166,6 +185,8 @@ def lyapunov(
     max_steps: float | None = None,
     progress: bool | None = None,
     device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
 ) -> xr.Dataset:
     """The largest Lyapunov exponent in every cell of the system's grid.
 
@@ -174,14 +195,14 @@ def lyapunov(
     The result holds `exponent`, its standard `error`, `chaotic`, the `duration` used, and
     `status`. `details=True` adds the `running` estimate at the `elapsed` times, and each
     variable's final value, for `system.after(result)`. Raises ValueError if all orbits diverge.
+    `executor` shares out the work; `checkpoint` names a file from which the same call resumes.
     """
     plan = Orbits(
         system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, RTOL)
     )
     job = Measurement(plan, None, time, transient, details)
-    return _labelled(
-        job, Runner(find_device(device), progress), {"time": time, "transient": transient}
-    )
+    settings = {"time": time, "transient": transient}
+    return _labelled(job, settings, progress, device, executor, checkpoint)
 
 # %% ../../nbs/45_lyapunov.ipynb #f1d2b7e9
 def spectrum(
@@ -199,6 +220,8 @@ def spectrum(
     max_steps: float | None = None,
     progress: bool | None = None,
     device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
 ) -> xr.Dataset:
     """The `count` largest Lyapunov exponents, or all of them. The options are those of `lyapunov`.
 
@@ -210,6 +233,5 @@ def spectrum(
     size = system.rule.size
     count = whole_number("count", size if count is None else count, 1, min(size, 4e6 // size))
     job = Measurement(plan, count, time, transient, details)
-    return _labelled(
-        job, Runner(find_device(device), progress), {"time": time, "transient": transient}
-    )
+    settings = {"time": time, "transient": transient}
+    return _labelled(job, settings, progress, device, executor, checkpoint)

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['section_watcher', 'section']
 
-# %% ../../nbs/43_section.ipynb #8953e70d
+# %% ../../nbs/43_section.ipynb #b67f2d70
 import inspect
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,11 +16,20 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .orbits import Accuracy, Orbits, by_variable, dataset, within_budget
+from chaos_nb.analysis.orbits import (
+    Accuracy,
+    Orbits,
+    by_variable,
+    dataset,
+    running,
+    statuses,
+    within_budget,
+)
 from .trajectory import record, recorder
-from ..engine.checks import one_of, real_number, whole_number
+from ..checks import one_of, real_number, whole_number
+from ..engine.journal import FilePath
 from ..engine.lanes import Lanes
-from ..engine.runner import Chunk, Runner, find_device, require_memory
+from ..engine.runner import Chunk, require_memory
 from ..motion.events import Crossings, Strobe, Watcher
 from ..motion.pacing import Span, advance
 from ..systems.rules import TIME, numbered
@@ -90,7 +100,7 @@ class _Section:
         rows = record(lanes := self._settled(chunk), self.span, points, self.orbits.rule.size + 1)
         return {
             "rows": rows,
-            "status": self.orbits.status(chunk, lanes["lost"] == 0, within_budget(lanes)),
+            "status": statuses(chunk, lanes["lost"] == 0, within_budget(lanes)),
         }
 
 # %% ../../nbs/43_section.ipynb #11fbfb15
@@ -111,6 +121,8 @@ def section(
     max_steps: float | None = None,
     progress: bool | None = None,
     device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
 ) -> xr.Dataset:
     """A flow's states at the multiples of `period`, or where it crosses `plane`.
 
@@ -120,10 +132,7 @@ def section(
     plan = Orbits(
         system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, 1e-9)
     )
-    runner, watcher = (
-        Runner(find_device(device), progress),
-        section_watcher(system, period, plane, direction),
-    )
+    watcher = section_watcher(system, period, plane, direction)
     if points is not None and time is not None:
         raise ValueError("Give a section either `points` or `time`, not both.")
     count = whole_number("points", 2000 if points is None else points)
@@ -133,15 +142,19 @@ def section(
     span = Span(count, "events") if time is None else plan.span("time", time)
     job = _Section(plan, watcher, period or 0, settle, span)
     work = partial(plan.work, "section", recorder(system.rule, watcher, True), settle, span)
-    if time is not None:
-        count = int(runner.run(job.count, work(memory=8))["points"].max(initial=1))
-    memory = 8 * count * (system.rule.size + 1)
-    require_memory((plan.size + 2) * memory, "Use fewer points, cells or orbits.")
-    found = runner.run(partial(job.collect, count), work(memory=memory))
+    settings = {"period": period, "plane": "a function" if callable(plane) else plane}
+    settings |= {"points": points, "direction": direction, "time": time, "transient": transient}
+    with running(
+        plan, "section", settings | {"plane": repr(watcher)}, progress, device, executor, checkpoint
+    ) as runner:
+        if time is not None:
+            count = int(runner.run(job.count, work(memory=8))["points"].max(initial=1))
+        memory = 8 * count * (system.rule.size + 1)
+        require_memory((plan.size + 2) * memory, "Use fewer points, cells or orbits.")
+        found = runner.run(partial(job.collect, count), work(memory=memory))
     arrays = by_variable(system.variables, found["rows"], "crossing")
     arrays |= {"time": (("crossing",), found["rows"][..., -1]), "status": ((), found["status"])}
-    settings = {"period": period, "plane": "a function" if callable(plane) else plane}
-    result = dataset(plan, "section", arrays, settings | {"time": time, "transient": transient}, {})
+    result = dataset(plan, "section", arrays, settings, {})
     if result.time.isnull().all():
         raise ValueError(
             "No orbit crossed the plane. Look at a `trajectory`, and choose a "

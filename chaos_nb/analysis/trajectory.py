@@ -5,18 +5,28 @@
 # %% auto #0
 __all__ = ['recorder', 'record', 'trajectory']
 
-# %% ../../nbs/42_trajectory.ipynb #6a98d652
+# %% ../../nbs/42_trajectory.ipynb #76bbc18e
 import math
+from concurrent.futures import Executor
 from functools import lru_cache, partial
 
 import numpy as np
 import xarray as xr
 
-from .orbits import Accuracy, Orbits, by_variable, dataset, within_budget
-from ..engine.checks import real_number
+from chaos_nb.analysis.orbits import (
+    Accuracy,
+    Orbits,
+    by_variable,
+    dataset,
+    running,
+    statuses,
+    within_budget,
+)
+from ..checks import real_number
+from ..engine.journal import FilePath
 from ..engine.lanes import Lanes
 from ..engine.programs import Code, Program
-from ..engine.runner import Chunk, Runner, find_device, require_memory
+from ..engine.runner import Chunk, require_memory
 from ..motion.events import Sighting, Ticks, Watcher, watching
 from ..motion.pacing import Span, advance
 from ..systems.rules import Rule
@@ -66,7 +76,7 @@ def _sample(
         lanes.assign({"first_tick": lanes["time"], "interval": dt})
         span = Span((points - 1) * dt or 1e-300, "time")
     states = record(lanes, span, points, rule.size)
-    status = orbits.status(chunk, lanes["lost"] == 0, within_budget(lanes))
+    status = statuses(chunk, lanes["lost"] == 0, within_budget(lanes))
     final = lanes["time"] if rule.continuous else lanes["origin"] + lanes.step - 1
     return {"states": states, "status": status, "time_final": final}
 
@@ -98,6 +108,8 @@ def trajectory(
     max_steps: float | None = None,
     progress: bool | None = None,
     device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
 ) -> xr.Dataset:
     """The states from `transient` to `transient + time`, both ends included.
 
@@ -107,7 +119,7 @@ def trajectory(
     as in `at(x=(0, 1))`.
     """
     plan = Orbits(system, orbits, 0, seed, Accuracy(rtol, atol, max_steps).checked(system, 1e-9))
-    runner, is_flow = Runner(find_device(device), progress), system.rule.continuous
+    is_flow = system.rule.continuous
     spans = (
         plan.span("transient", transient, may_be_zero=True),
         plan.span("time", time, may_be_zero=True),
@@ -117,27 +129,26 @@ def trajectory(
         raise ValueError(
             f"A map is recorded at every step, so `dt` cannot be {dt!r}; leave it out."
         )
-    if is_flow and dt is None:
-        trial = runner.run(
-            partial(_steps_taken, plan, *spans), plan.work("trial", program, *spans, memory=8)
+    dt = dt if dt is None else real_number("dt", dt, 1e-300)
+    settings = {"time": time, "transient": transient, "dt": dt}
+    with running(plan, "trajectory", settings, progress, device, executor, checkpoint) as runner:
+        if is_flow and dt is None:
+            trial = runner.run(
+                partial(_steps_taken, plan, *spans), plan.work("trial", program, *spans, memory=8)
+            )
+            dt = spans[1].amount / _round_count(trial["steps"].max()) or 1
+        dt = dt or system.dt
+        points = 1 + int(spans[1].amount / dt + 1e-6 if is_flow else spans[1].amount)
+        memory = 8 * points * system.rule.size
+        require_memory(
+            (plan.size + 2) * memory, "Use a shorter `time`, a longer `dt`, or fewer cells."
         )
-        dt = spans[1].amount / _round_count(trial["steps"].max()) or 1
-    dt = real_number("dt", dt, 1e-300) if is_flow else system.dt
-    points = 1 + int(spans[1].amount / dt + 1e-6 if is_flow else spans[1].amount)
-    memory = 8 * points * system.rule.size
-    require_memory((plan.size + 2) * memory, "Use a shorter `time`, a longer `dt`, or fewer cells.")
-    job = partial(_sample, plan, spans[0], points, dt)
-    found = runner.run(job, plan.work("trajectory", program, *spans, memory=memory))
+        job = partial(_sample, plan, spans[0], points, dt)
+        found = runner.run(job, plan.work("trajectory", program, *spans, memory=memory))
     arrays = by_variable(system.variables, found["states"], "time") | {
         "status": ((), found["status"])
     }
     if ORIGIN in system.grid.settings:  # `time` counts from there, so `after` needs more to go on
         arrays["time_final"] = (), found["time_final"]
     times = spans[0].amount * (1 if is_flow else dt) + dt * np.arange(points)
-    return dataset(
-        plan,
-        "trajectory",
-        arrays,
-        {"time": time, "transient": transient, "dt": dt},
-        {"time": times},
-    )
+    return dataset(plan, "trajectory", arrays, settings | {"dt": dt}, {"time": times})

@@ -37,6 +37,7 @@ class Schedule:
 
     continuous: bool
     cost: float
+    rough: int = 0  # if given, at most so many runs, and a tenfold error will do
 
     @property
     def transient(self) -> Span:
@@ -44,7 +45,7 @@ class Schedule:
 
     def __iter__(self) -> Iterator[Span]:
         first = 10_000 if self.continuous else 2400
-        for stage in range(8 if self.continuous else 4):
+        for stage in range(self.rough or (8 if self.continuous else 4)):
             if stage < 2 or first * 4**stage * self.cost < 5e11:
                 yield Span(first * 4**stage)
 
@@ -58,6 +59,7 @@ class Schedule:
         settled = (size[0] > resolution(found, errors=4)[0]) | (neutral[0] & waited)
         share = 0.005 * np.cbrt(np.maximum(found.steps * self.cost / 2e7, 1))
         allowed = np.maximum(share * np.maximum(size, size[0]), 0 if self.continuous else 0.003)
+        allowed *= 10 if self.rough else 1
         precise = (found.error <= slack * allowed) & ~(found.drifting & (slack == 1))
         return settled & np.all(precise | neutral, axis=0)
 

@@ -65,6 +65,11 @@ class Processor:
         features = llvm.get_host_cpu_features().flatten()
         return Processor(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Sent to another machine, "the one that we run on" means that machine's."""
+        own = self.triple, self.name, self.features
+        return (Processor.host, ()) if self == Processor.host() else (Processor, own)
+
     @property
     def threads(self) -> int:
         allowed = getattr(os, "sched_getaffinity", None)

@@ -27,6 +27,9 @@ class Span(NamedTuple):
 
 def prepare_flow(lanes: Lanes, rtol: float, atol: float | None, budget: float) -> None:
     """Set up the step control. The first length is a wild guess, which a few attempts put right."""
+    if not atol and ("stride" in lanes or lanes.program.calls_python):
+        size = lanes["peak"]  # straddling a jump takes some scale, and a start at zero gives none
+        lanes.assign({"peak": np.where(size, size, 1), "stride": np.where(size, size, 1e-3)})
     tolerances = {"rtol": rtol, "atol": atol or 1e-300, "floor": 0 if atol else 1e-6 * rtol}
     lanes.assign(tolerances | {"length": 1e-6, "previous": 1, "budget": budget})
 

@@ -22,6 +22,7 @@ from .steps import YES, Batch, begin_step, orbit_program
 from ..systems.rules import TIME, Rule, TracedRule, bind
 from ..tracing.derivatives import jacobian
 from chaos_nb.tracing.graph import (
+    Array,
     Node,
     apply,
     dot,
@@ -121,7 +122,12 @@ class _Volume:
         )
         return apply("log", factor + _TRACE) * batch.duration
 
-# %% ../../nbs/35_tangents.ipynb #6a200076
+# %% ../../nbs/35_tangents.ipynb #48c548c0
+@lru_cache(maxsize=2)
+def _orthonormal(size: int, count: int, seed: int) -> Array:
+    return np.linalg.qr(np.random.default_rng([seed, 1]).normal(size=(count, size)).T)[0]
+
+
 class Frame:
     """The program that measures the `count` largest exponents of a rule."""
 
@@ -155,8 +161,8 @@ class Frame:
 
     def start(self, lanes: Lanes, seed: int) -> None:
         """Give every lane the same random orthonormal vectors."""
-        draws = np.random.default_rng([seed, 1]).normal(size=(self.vectors, self.rule.size))
-        lanes.assign({"state vectors": np.linalg.qr(draws.T)[0][..., None], "volume": 1})
+        vectors = _orthonormal(self.rule.size, self.vectors, seed)
+        lanes.assign({"state vectors": vectors[..., None], "volume": 1})
 
     def forget(self, lanes: Lanes) -> None:
         """Begin a new measurement, with the vectors as they are."""

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..engine.checks import one_of, real_number, whole_number
+from ..checks import one_of, real_number, whole_number
 from ..engine.runner import progress_bar
 from .adqc import Adqc
 from .learned import Learned, Scale

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..engine.checks import finite_numbers
+from ..checks import finite_numbers
 from .opaque import Call, OpaqueRule, frozen
 from .rules import TIME, Rule, TracedRule, numbered
 from .system import System, check_names, components

@@ -83,6 +83,15 @@ class OpaqueRule(Rule):
     def cost(self, count: int) -> float:
         return (1 + count) * (1e5 + 100 * self.size)
 
+    def contents(self, states: Array, parameters: Array) -> str:
+        found, shifts = [], np.random.default_rng(0).random((len(states.T), 8, self.size))
+        with np.errstate(all="ignore"):
+            for x, p, nearby in zip(states.T, parameters.T, shifts, strict=True):
+                for time, shift in enumerate(nearby):
+                    found.append(self.call(time, x * (1 - shift) + shift / 100, p))
+                    found.append(self.call(time, np.nan_to_num(found[-1]), p))
+        return repr(np.array(found).tolist())
+
     def write(self, code: Code, time: Node, source: Bundle, target: Bundle) -> None:
         known = code.scratch("time and peak", 2)
         known[0], known[1] = time, code.lane.peak

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..engine.programs import Block, Code, Index
 from ..tracing.derivatives import push_forward
 from ..tracing.elementary import lower
-from ..tracing.graph import Formula, Node, lift, ordered, substitute, symbol
+from ..tracing.graph import Array, Formula, Node, lift, ordered, substitute, symbol
 
 # %% ../../nbs/22_rules.ipynb #95ad4a79
 class Bundle(NamedTuple):
@@ -56,6 +56,10 @@ class Rule(ABC):
     @abstractmethod
     def cost(self, count: int) -> float:
         """Roughly how many operations that takes, with `count` vectors."""
+
+    @abstractmethod
+    def contents(self, states: Array, parameters: Array) -> str:
+        """A text that tells this rule from others, in any process. It may be tried at these."""
 
 # %% ../../nbs/22_rules.ipynb #e61cc470
 TIME = symbol("time")
@@ -101,6 +105,9 @@ class TracedRule(Rule):
 
     def cost(self, count: int) -> float:
         return self._costs[0] + count * self._costs[1]
+
+    def contents(self, states: Array, parameters: Array) -> str:
+        return repr(self.outputs)
 
     def write(self, code: Code, time: Node, source: Bundle, target: Bundle) -> None:
         count = source.vectors.rows.shape[1]

@@ -17,7 +17,7 @@ from typing import Any, Self
 import numpy as np
 import xarray as xr
 
-from ..engine.checks import one_of
+from ..checks import one_of
 from .grids import Grid
 from .rules import Rule, TracedRule
 from .values import Derived, Range, Setting, Swept, as_setting, from_data_array
@@ -41,10 +41,17 @@ def check_names(variables: Sequence[str], parameters: Sequence[str]) -> None:
         taken.add(name)
 
 
+def _constraint(system: "System") -> Derived | None:
+    ties = (s for s in reversed(list(system._settings.values())) if isinstance(s, Derived))
+    return next((tie for tie in ties if tie.formula is not None), None)
+
+
 def _describe(value: Setting) -> str:
     if isinstance(value, Swept):
         low, high = (extreme.reduce(value.values, None) for extreme in (np.fmin, np.fmax))
         return f"{value.values.size} values from {low:g} to {high:g}"
+    if isinstance(value, Derived) and value.formula is not None:
+        return str(value.formula)
     if isinstance(value, Derived):
         return f"a function of ({', '.join(value.needs)})"
     if isinstance(value, Range):
@@ -126,6 +133,16 @@ class System:
     def parameters(self) -> tuple[str, ...]:
         """The names of the parameters that are not tied to others."""
         return tuple(p for p in self._parameters if not isinstance(self._settings[p], Derived))
+
+    @property
+    def constraint(self) -> Any:
+        """The SymPy formula that `constrain` has tied a parameter to, or None."""
+        return getattr(_constraint(self), "formula", None)
+
+    @property
+    def chaotic_share(self) -> float | None:
+        """How much of that formula's range was chaotic when it was found, on fresh points."""
+        return getattr(_constraint(self), "share", None)
 
     @property
     def time_unit(self) -> str:

@@ -215,7 +215,10 @@ def evaluate(outputs: Iterable[Node], inputs: Mapping[Node, Array]) -> list[Arra
 
 # %% ../../nbs/00_graph.ipynb #e4f4b427
 class Formula(tuple[Node, ...]):
-    """Output nodes that compare, hash and pickle by their contents."""
+    """Output nodes that compare, hash, print and pickle by their contents."""
+
+    def __repr__(self) -> str:
+        return f"Formula{self.__reduce__()[1]}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         place = {n: i for i, n in enumerate(ordered(self))}
