@@ -16,8 +16,8 @@ test: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --quiet
 
-bench: .venv/.library .venv/peers/.installed
-	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python
+bench: .venv/.tools .venv/peers/.installed
+	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(PARTS)
 
 export: .venv/.tools
 	$(BIN)/ruff format --quiet

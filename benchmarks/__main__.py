@@ -3,24 +3,25 @@
 import argparse
 import json
 import subprocess
+from functools import partial
 from importlib import import_module
 
 from chaos_nb.engine.processor import Processor
 
-PARTS = ["exponents", "sampling"]
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--peers", required=True, help="the Python that has the peers installed")
-parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
-options, host = parser.parse_args(), Processor.host()
+PARTS = ["exponents", "sampling", "learning", "cluster"]
 
 
-def peers(module, *arguments):
+def run_among(python, module, *arguments):
     """What a module prints last, as JSON, when it is run among the peers."""
-    command = [options.peers, "-m", f"benchmarks.{module}", *map(str, arguments)]
+    command = [python, "-m", f"benchmarks.{module}", *map(str, arguments)]
     return json.loads(subprocess.check_output(command).splitlines()[-1])
 
 
-print(f"{host.name}, {host.threads} threads, {host.width} lanes in a vector")
-for part in options.parts:
-    import_module(f"benchmarks.{part}").report(peers)
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", required=True, help="the Python that has the peers installed")
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join([*PARTS, "accuracy"]))
+    options, host = parser.parse_args(), Processor.host()
+    print(f"{host.name}, {host.threads} threads, {host.width} lanes in a vector")
+    for part in options.parts:
+        import_module(f"benchmarks.{part}").report(partial(run_among, options.peers))

@@ -18,26 +18,39 @@ from chaos_nb.tracing.operations import TraceError
 
 # These need matplotlib, emcee or torch, which are slow to import, so they load at first use.
 _LAZY = {
+    "compare": "comparison",
+    "read_series": "measurements.reading",
+    "Adqc": "surrogates.adqc",
+    "Lstm": "surrogates.lstm",
+    "load": "surrogates.learned",
     "share": "sampling.evidence",
     "constrain": "sampling.constrain",
     "edge": "sampling.edge",
     "landscape": "sampling.landscape",
-    "learn": "surrogates.learning",
+    "learn": "learning",
     "plot": "plotting.plot",
     "replica_exchange": "sampling.exchange",
 }
 
 if TYPE_CHECKING:
+    from chaos_nb import bai_ran
+    from chaos_nb.comparison import compare
+    from chaos_nb.measurements.reading import read_series
+    from chaos_nb.surrogates.adqc import Adqc
+    from chaos_nb.surrogates.lstm import Lstm
+    from chaos_nb.surrogates.learned import load
     from chaos_nb.sampling.evidence import share
     from chaos_nb.sampling.constrain import constrain
     from chaos_nb.sampling.edge import edge
     from chaos_nb.plotting.plot import plot
     from chaos_nb.sampling.exchange import replica_exchange
     from chaos_nb.sampling.landscape import landscape
-    from chaos_nb.surrogates.learning import learn
+    from chaos_nb.learning import learn
 else:
 
     def __getattr__(name: str) -> Any:
+        if name == "bai_ran":
+            return import_module("chaos_nb.bai_ran")
         if name not in _LAZY:
             raise AttributeError(f"module 'chaos_nb' has no attribute '{name}'")
         return getattr(import_module(f"chaos_nb.{_LAZY[name]}"), name)
@@ -53,10 +66,16 @@ __all__ = [
     "Status",
     "System",
     "TraceError",
+    "bai_ran",
     "bifurcation",
     "edge",
     "constrain",
     "share",
+    "load",
+    "Lstm",
+    "Adqc",
+    "read_series",
+    "compare",
     "landscape",
     "learn",
     "lyapunov",

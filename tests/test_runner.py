@@ -44,13 +44,16 @@ def test_an_error_in_a_chunk_reaches_the_caller():
         Runner(Processor.host()).run(lambda chunk: 1 / 0, Work("failing", 10**6, 1, 1e6, 8))
 
 
-def test_memory_follows_the_result():
-    grid = ch.systems.logistic.at(mu=np.linspace(3, 4, 1000), x=np.linspace(0.1, 0.9, 1000))
+@pytest.mark.parametrize("cells", [10**6, 10**7])
+def test_memory_follows_the_result(cells):
+    grid = ch.systems.logistic.at(
+        mu=np.linspace(3, 4, cells // 1000), x=np.linspace(0.1, 0.9, 1000)
+    )
     tracemalloc.start()
     ch.lyapunov(grid, time=20, transient=0)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 1e6 * 40 + 4e6 * Processor.host().threads
+    assert peak < cells * 40 + 4e6 * Processor.host().threads
 
 
 @pytest.mark.parametrize("mu", ["3.9", "np.linspace(3, 4, 10**5)"])

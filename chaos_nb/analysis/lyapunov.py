@@ -21,6 +21,7 @@ from chaos_nb.analysis.orbits import (
     statuses,
     within_budget,
 )
+from .results import Status
 from .verdicts import Schedule, doubtful, kaplan_yorke, resolution
 from ..checks import whole_number
 from ..engine.journal import FilePath
@@ -77,7 +78,10 @@ def _measure(job: "Measurement", lanes: Lanes, span: Span) -> tuple[dict[str, Ar
     found = {
         "exponent": estimate.exponent.T / dt,
         "error": estimate.error.T / dt,
-        "chaotic": (estimate.exponent[0] > unresolved[0]) & sound & moved,
+        "chaotic": (estimate.exponent[0] > unresolved[0])
+        & sound
+        & moved
+        & (not job.orbits.regular),
         "duration": np.where(bounded, estimate.elapsed * dt, np.nan),
         "converged": converged,
     }
@@ -146,13 +150,41 @@ class Measurement:
             self, self.orbits.work("exponents", self.frame.program, *spans, memory=memory)
         )
 
+# %% ../../nbs/45_lyapunov.ipynb #793bb631
+def _doubted(job: Measurement, runner: Runner, settings: dict[str, Any]) -> dict[str, Array]:
+    found, plan = job.run(runner), job.orbits
+    unsure = (found["status"] == Status.EXTRAPOLATED) | (not plan.system._sure)
+    scatter, votes, rivals = (
+        np.zeros_like(found["error"]),
+        0,
+        plan.system._rivals() if unsure.any() else [],
+    )
+    for rival in rivals:
+        orbits = Orbits(rival, plan.count, plan.jitter, plan.seed, plan.accuracy)
+        other = Measurement(orbits, job.count if job.whole else None, **settings, rough=1).run(
+            runner
+        )
+        with np.errstate(all="ignore"):
+            apart = (other["exponent"] - found["exponent"]) ** 2 - other["error"] ** 2
+        scatter += np.nan_to_num(apart, posinf=np.inf)
+        votes += other["exponent"][:, 0] > 0
+    if rivals:
+        found["error"][unsure] = np.hypot(found["error"], np.sqrt(scatter.clip(0) / len(rivals)))[
+            unsure
+        ]
+        found["chaotic"] &= ~unsure | (2 * votes >= len(rivals))
+    if (order := plan.system._order or job.count) < job.count:
+        found["exponent"][:, order:] = found["error"][:, order:] = np.nan
+        found["dimension"][found["dimension"] >= order] = np.nan
+    return found
+
 # %% ../../nbs/45_lyapunov.ipynb #2e93ca60
 def _labelled(job: Measurement, settings: dict[str, Any], *where: Any) -> xr.Dataset:
     call, index = "spectrum" if job.whole else "lyapunov", ("index",) * job.whole
     with running(
         job.orbits, call, settings | {"count": job.count, "details": job.details}, *where
     ) as runner:
-        found = job.run(runner)
+        found = _doubted(job, runner, settings)
     arrays = (
         by_variable(job.orbits.system._shapes, found.pop("final"), suffix="_final")
         if job.details
@@ -226,12 +258,15 @@ def spectrum(
     """The `count` largest Lyapunov exponents, or all of them. The options are those of `lyapunov`.
 
     `exponent` and `error` run along `index`, largest first. `dimension` is Kaplan and Yorke's.
+    Of a learned model, "all" are those that the data support, and any further ones are NaN.
     """
     plan = Orbits(
         system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, RTOL)
     )
     size = system.rule.size
-    count = whole_number("count", size if count is None else count, 1, min(size, 4e6 // size))
+    count = whole_number(
+        "count", (system._order or size) if count is None else count, 1, min(size, 4e6 // size)
+    )
     job = Measurement(plan, count, time, transient, details)
     settings = {"time": time, "transient": transient}
     return _labelled(job, settings, progress, device, executor, checkpoint)

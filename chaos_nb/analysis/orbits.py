@@ -94,7 +94,7 @@ class Orbits:
             real_number("jitter", jitter, most=0.1),
             whole_number("seed", seed, 0, 2**64),
         )
-        self.size, self.dt = system.grid.size * self.count, system.dt
+        self.size, self.dt, self.regular = system.grid.size * self.count, system.dt, system._regular
         key, self.chance, self.nudge = _draws(self.seed, self.count, self.rule.size)
         self.key = key if self.jitter else 0
 
@@ -234,4 +234,7 @@ def dataset(
     settings = {**settings, **orbits.settings}
     labels = system.grid.coordinates(system.parameters)
     labels |= {name: labelled(name, (name,), values) for name, values in coords.items()}
+    for name, variable in (variables | labels).items():
+        if name in system.units:
+            variable.attrs["units"] = system.units[name]
     return xr.Dataset(variables, labels, provenance(call, repr(system), settings, system.time_unit))

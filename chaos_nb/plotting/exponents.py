@@ -31,7 +31,7 @@ def exponent_label(result: xr.Dataset) -> str:
 
 def largest(result: xr.Dataset) -> xr.DataArray:
     """The largest exponent of each cell."""
-    exponent = result.exponent.isel(index=0, missing_dims="ignore")
+    exponent: xr.DataArray = result.exponent.isel(index=0, missing_dims="ignore")
     return exponent.mean("orbit") if "orbit" in exponent.dims else exponent
 
 

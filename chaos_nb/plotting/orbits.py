@@ -14,7 +14,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
-from .axes import as_text, draw_image, reduced
+from .axes import as_text, draw_image, label_of, reduced
 from ..tracing.graph import Array
 
 # %% ../../nbs/82_orbit_plots.ipynb #2ce3fc50
@@ -23,7 +23,7 @@ def draw_diagram(result: xr.Dataset, ax: Axes, style: Any) -> None:
     density, dims = reduced(result.density, axes, 1, ax)
     if not dims:
         ax.plot(density[variable], density, **{"drawstyle": "steps-mid"} | style)
-        ax.set(xlabel=as_text(variable), ylabel="share of the time")
+        ax.set(xlabel=label_of(density[variable]), ylabel="share of the time")
         return
     visited = density.values[density.values > 0]
     norm = PowerNorm(0.6, 0, 5 * np.median(visited) if visited.size else 1)
@@ -63,7 +63,8 @@ def draw_series(result: xr.Dataset, ax: Axes, style: Any) -> None:
         colour = {"color": f"C{number}"} if len(names) > 1 else {}
         drawn = ax.plot(result["time"], lines, **{"linewidth": 0.8, **colour} | style)
         drawn[0].set_label(style.get("label", as_text(name)))
-    ax.set(xlabel=f"time ({as_text(result.attrs.get('time_unit', 'step'))}s)")
-    ax.set(ylabel=", ".join(map(as_text, names)))
+    unit = result.attrs.get("time_unit", "step")
+    ax.set(xlabel=as_text(f"time ({unit}{'s' * (unit in ('step', 'time unit'))})"))
+    ax.set(ylabel=", ".join(label_of(result[name]) for name in names))
     if len(names) > 1:
         ax.legend(loc="upper right")

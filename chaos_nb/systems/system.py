@@ -84,6 +84,10 @@ class System:
     _settings: Mapping[str, Setting]  # in the order given
     _domain: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # where it is trusted
     dt: float = 1  # the time that one step takes
+    units: Mapping[str, str] = field(default_factory=dict)  # of variables, parameters and "time"
+    _order: int | None = None  # how many exponents are real, if not all
+    _sure: bool = True  # whether its rivals can be ignored, within its domain
+    _regular: bool = False  # whether it is known not to be chaotic
 
     def at(self, /, **values: Any) -> Self:
         """A new system with values fixed, swept or tied. Later values replace earlier ones."""
@@ -111,6 +115,10 @@ class System:
         vars(system).update(_settings=settings, grid=Grid(settings))
         system._check()
         return system
+
+    def _rivals(self) -> Sequence["System"]:
+        """Other systems that might be the true one, with the same settings."""
+        return []
 
     def _check(self) -> None:
         taken = _RESERVED | {name + end for name in self._shapes for end in ("", "_component")}
@@ -147,7 +155,9 @@ class System:
     @property
     def time_unit(self) -> str:
         """What the system's times count."""
-        return "time unit" if self.rule.continuous or self.dt != 1 else "step"
+        return self.units.get(
+            "time", "time unit" if self.rule.continuous or self.dt != 1 else "step"
+        )
 
     def _repr_latex_(self) -> str | None:
         from chaos_nb.systems.display import equations  # SymPy is slow to import

@@ -69,6 +69,8 @@ class Traced(NDArrayOperatorsMixin):
         if name in ("shape", "ndim", "size", "T", "reshape", "flatten", "transpose", "tolist"):
             found = getattr(self.nodes, name)
             return (lambda *a, **k: _wrap(found(*a, **k))) if callable(found) else _wrap(found)
+        if name in ("real", "conj"):  # every traced value is real
+            return self if name == "real" else lambda: self
         if name == "astype":
             return lambda kind: np.trunc(self) if np.dtype(kind).kind == "i" else self * 1.0
         if name.startswith("_") or not callable(getattr(np, name, None)):

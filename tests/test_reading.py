@@ -1,0 +1,204 @@
+"""`read_series` on files as people save them."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import chaos_nb as ch
+from chaos_nb.measurements.series import as_series
+
+VOLTS = (np.random.default_rng(0).normal(size=(2, 12)) * 900).round(4)
+TABLE = pd.DataFrame(
+    {
+        "time": np.tile(np.arange(12) / 4, 2),
+        "drive": np.repeat([3.6, 3.9], 12),
+        "voltage": VOLTS.ravel(),
+    }
+)
+CLEAN = TABLE.to_csv(index=False)
+HEAD, *ROWS = CLEAN.splitlines()
+NAMES = {"state": ["voltage"], "parameters": ["drive"]}
+
+
+def lines(*parts):
+    return "\n".join(parts) + "\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "rig.csv"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return ch.read_series(path, **options)
+
+    return read
+
+
+SAME = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligned": TABLE.to_string(index=False),
+    "semicolons and decimal commas": TABLE.to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": TABLE.to_csv(index=False, decimal=","),
+    "blanks and decimal commas": TABLE.to_csv(index=False, sep=" ", decimal=","),
+    "title": lines("Rig 2, on Tuesday", "", HEAD, *ROWS),
+    "settings above": lines("rate,4,Hz", "1,2,3", HEAD, *ROWS),
+    "comments": lines(
+        "# a, b, c, d, e", HEAD, *ROWS[:3], "# paused, for tea, and, cake", *ROWS[3:]
+    ),
+    "header in a comment": lines("# " + HEAD, *ROWS),
+    "no header": lines(*ROWS),
+    "capitals": CLEAN.upper(),
+    "units": lines("Time (s),Drive [V],Voltage (mV)", *ROWS),
+    "row of units": lines(HEAD, "s,V,mV", *ROWS),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "windows": lines("Größe in µV", HEAD, *ROWS).encode("cp1252"),
+    "empty rows": lines(HEAD, "", *ROWS[:5], ",,", "", *ROWS[5:], ",,"),
+    "trailing separators": lines(HEAD, *(row + "," for row in ROWS)),
+    "footer": lines(HEAD, *ROWS, "End of data"),
+    "two files joined": lines(HEAD, *ROWS[:12], HEAD, *ROWS[12:]),
+    "index column": TABLE.to_csv(),
+    "newest first": lines(HEAD, *ROWS[::-1]),
+    "interleaved": TABLE.sort_values("time").to_csv(index=False),
+    "minus signs": CLEAN.replace("-", "−"),
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_the_clean_result(text, read):
+    series = read(text, **NAMES)
+    assert series.voltage.dims == ("drive", "time")
+    assert_allclose(series.voltage, VOLTS, rtol=1e-14)
+    assert_allclose(series.time, np.arange(12) / 4)
+    assert_array_equal(series.drive, [3.6, 3.9])
+
+
+def test_columns_are_recognised_and_keep_their_units(read):
+    series = read(SAME["units"])
+    assert series.Voltage.dims == ("Drive", "time") and series.time_unit == "s"
+    assert ch.plot(series).get_ylabel() == "Voltage (mV)"
+    assert read(SAME["no header"], state=[2], parameters=[1], time=0).x.shape == (2, 12)
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M"])
+def test_dates(form, read):
+    days = pd.date_range("2027-01-01", periods=12).strftime(form)
+    assert_array_equal(
+        read(TABLE.assign(time=[*days, *days]).to_csv(index=False)).time, 86400 * np.arange(12)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("3,25\n1,5\n2,75\n", "one number or two"),
+        ("a\tb\n1,234\t5,678\n9,876\t5,432\n", "decimal comma or be in thousands"),
+        ("a;b\n1.5;2,5\n1.5;2,5\n", "make them alike"),
+        (lines(HEAD, *ROWS[:4], "1.0,3.6,OVERLOAD", *ROWS[5:]), "row 5 .* `OVERLOAD`"),
+        (lines(HEAD, "0.0,3.6,OVERLOAD", *ROWS[1:]), "row 1 .* `OVERLOAD`"),
+        (lines(HEAD, *ROWS[:4], ROWS[4] + ",7", *ROWS[5:]), "more fields"),
+        (
+            TABLE.assign(time=np.random.default_rng(0).random(24).cumsum()).to_csv(index=False),
+            "not evenly spaced",
+        ),
+        (
+            TABLE.assign(time=TABLE.time * (1 + (TABLE.drive > 3.7))).to_csv(index=False),
+            "not evenly spaced",
+        ),
+        (HEAD, "no rows of numbers"),
+        ("", "no rows of numbers"),
+        (bytes(range(256)), "not text|no rows"),
+    ],
+)
+def test_a_message_names_the_cause(text, message, read):
+    with pytest.raises(ValueError, match=f"rig.csv.*({message})"):
+        read(text)
+
+
+def test_the_remedies_work(read):
+    assert_array_equal(read("3,25\n1,5\n2,75\n", decimal=",").x, [3.25, 1.5, 2.75])
+    assert_array_equal(read("v\n3,25\n1,5\n2,75\n").v, [3.25, 1.5, 2.75])
+    assert_array_equal(
+        read("t\tv\n0\t1,234\n1\t5,678\n2\t2,001\n", decimal=".").v, [1234, 5678, 2001]
+    )
+    assert_array_equal(read("v\n1\n5\n\nNaN\n2\n#N/A\n3\n").v, [1, 5, np.nan, 2, np.nan, 3])
+    with pytest.raises(ValueError, match="Did you mean `voltage`"):
+        read(CLEAN, state="volage")
+
+
+@pytest.mark.filterwarnings("ignore:The sampling is uneven")
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 2), st.integers(30, 90), st.sampled_from([0, 3, 50, 7.5])),
+        min_size=1,
+        max_size=6,
+    ),
+    st.integers(0, 9),
+)
+def test_windows_are_exactly_the_unbroken_steps(stretches, seed):
+    knob = np.concatenate([np.full(length, k) for k, length, _ in stretches])
+    steps = np.concatenate([np.r_[1 + gap, np.ones(length - 1)] for _, length, gap in stretches])
+    v = np.random.default_rng(seed).permutation(len(knob)) + 0.0
+    v[seed::37] = np.nan
+    true = (steps[1:] == 1) & (np.diff(knob) == 0) & np.isfinite(np.diff(v))
+    series = as_series(
+        pd.read_csv(
+            io.StringIO(
+                pd.DataFrame({"t": steps.cumsum(), "knob": knob, "v": v}).to_csv(index=False)
+            )
+        )
+    )
+    past, setting, following = series.windows(series.starts(1), 1)
+    assert sorted(np.c_[past[:, 0], following, setting].tolist()) == sorted(
+        np.c_[v[:-1], v[1:], knob[1:]][true].tolist()
+    )
+
+
+def test_a_gap_is_reported(read):
+    with pytest.warns(UserWarning, match="uneven: 1 steps"):
+        assert read(lines(HEAD, *ROWS[:4], *ROWS[6:]), **NAMES).voltage.isnull().sum() == 2
+
+
+def test_several_files(tmp_path):
+    for drive, volts in zip((3.6, 3.9), VOLTS, strict=True):
+        np.save(tmp_path / f"drive_{drive}.npy", volts)
+        np.savetxt(
+            tmp_path / f"{int(10 * drive)}.txt", volts[: int(3 * drive)], header=f"drive = {drive}"
+        )
+    by_hand = {3.9: tmp_path / "39.txt", 3.6: tmp_path / "36.txt"}
+    for files in (str(tmp_path / "*.npy"), list(by_hand.values()), by_hand):
+        assert_allclose(ch.read_series(files, **NAMES).voltage[:, :10], VOLTS[:, :10])
+    assert ch.read_series(by_hand, **NAMES).voltage[0, 10].isnull()
+
+
+def test_netcdf_and_pickles(tmp_path):
+    made = ch.trajectory(ch.systems.henon.at(a=[1.2, 1.4], b=[0.2, 0.3], x=(0, 0.1)), 20, orbits=2)
+    made.to_netcdf(tmp_path / "made.nc")
+    xr.testing.assert_allclose(ch.read_series(tmp_path / "made.nc"), made)
+    TABLE.to_xarray().to_netcdf(tmp_path / "long.nc")
+    assert_allclose(ch.read_series(tmp_path / "long.nc", **NAMES).voltage, VOLTS)
+    np.save(tmp_path / "code.npy", np.array([{}, {}]))
+    with pytest.raises(ValueError, match="code.npy"):
+        ch.read_series(tmp_path / "code.npy")
+
+
+def test_runs_of_very_different_length_stay_small(read):
+    run = np.r_[np.zeros(50_000), np.repeat(np.arange(1, 1000), 5)]
+    table = pd.DataFrame({"run": run, "v": np.random.default_rng(0).random(len(run))})
+    series = read(table.to_csv(index=False))
+    assert series.v.count() == len(run) > series.v.size / 8
+
+
+def test_a_huge_file_is_refused_at_once(tmp_path):
+    with open(path := tmp_path / "huge.csv", "wb") as file:
+        file.truncate(5 * 10**9)
+    with pytest.raises(ValueError, match="at most 4 GB"):
+        ch.read_series(path)
