@@ -5,7 +5,7 @@ PEER_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test bench export
+.PHONY: demo test bench docs export
 
 demo: .venv/.library
 	$(BIN)/python -m chaos_nb
@@ -18,6 +18,12 @@ test: .venv/.tools
 
 bench: .venv/.tools .venv/peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(PARTS)
+
+docs: .venv/.tools
+	@command -v quarto > /dev/null || { echo "The site needs Quarto. Get it from https://quarto.org, or run:"; \
+	  echo "  micromamba create -y -n quarto -c conda-forge quarto && micromamba run -n quarto make docs"; exit 1; }
+	rm -rf _proc
+	$(BIN)/nbdev_docs
 
 export: .venv/.tools
 	$(BIN)/ruff format --quiet

@@ -49,7 +49,7 @@ def with_reservoirpy(runs, settings, asked, starts):
         [runs[:, :-1], settings[:, None].repeat(runs.shape[1] - 1, axis=1)], axis=2
     )
     skip = min(20, runs.shape[1] // 3)
-    for radius, scaling, ridge in product((0.01, 0.3), (0.5, 2), (1e-8, 1e-4)):
+    for radius, scaling, ridge in product((0.01, 0.3), (0.5, 2, 8), (1e-8, 1e-4)):
         pool = Reservoir(
             200,
             sr=radius,

@@ -18,21 +18,23 @@ from chaos_nb.tracing.operations import TraceError
 
 # These need matplotlib, emcee or torch, which are slow to import, so they load at first use.
 _LAZY = {
-    "compare": "comparison",
-    "read_series": "measurements.reading",
     "Adqc": "surrogates.adqc",
     "Lstm": "surrogates.lstm",
-    "load": "surrogates.learned",
-    "share": "sampling.evidence",
+    "compare": "comparison",
     "constrain": "sampling.constrain",
     "edge": "sampling.edge",
+    "explore": "plotting.explorer",
     "landscape": "sampling.landscape",
     "learn": "learning",
+    "load": "surrogates.learned",
     "plot": "plotting.plot",
+    "read_series": "measurements.reading",
     "replica_exchange": "sampling.exchange",
+    "share": "sampling.evidence",
 }
 
 if TYPE_CHECKING:
+    from chaos_nb.plotting.explorer import explore
     from chaos_nb import bai_ran
     from chaos_nb.comparison import compare
     from chaos_nb.measurements.reading import read_series
@@ -61,28 +63,29 @@ def __dir__() -> list[str]:
 
 
 __all__ = [
+    "Adqc",
     "Flow",
+    "Lstm",
     "Map",
     "Status",
     "System",
     "TraceError",
     "bai_ran",
     "bifurcation",
-    "edge",
-    "constrain",
-    "share",
-    "load",
-    "Lstm",
-    "Adqc",
-    "read_series",
     "compare",
+    "constrain",
+    "edge",
+    "explore",
     "landscape",
     "learn",
+    "load",
     "lyapunov",
     "plot",
     "psnr",
+    "read_series",
     "replica_exchange",
     "section",
+    "share",
     "spectrum",
     "systems",
     "trajectory",

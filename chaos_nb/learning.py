@@ -58,33 +58,47 @@ def _check(series: Series, memory: int, seed: int) -> None:
 
 # %% ../nbs/90_learning.ipynb #07e07f59
 def _too_small(trainer: Trainer, fit: Fit) -> bool:
-    if fit.noisy or not EXACT < fit.error < 0.9:
+    if fit.noisy or not EXACT / 10 < fit.error < 0.9:
         return False
     if fit.network.memory == 1:
         return True  # such networks are quick to try
-    return not fit.cleaned and fit.typical > 1.5 * local_error(trainer.examples(fit.network))
+    return (
+        fit.error > EXACT
+        and not fit.cleaned
+        and fit.typical > 1.5 * local_error(trainer.examples(fit.network))
+    )
+
+
+def _grown(trainer: Trainer, fit: Fit) -> Fit:
+    while (larger := fit.network.larger()) and _too_small(trainer, fit):
+        if not (other := trainer.fit(larger)).innovation < 0.85 * fit.innovation:
+            break
+        fit = other
+    return fit
+
+
+def _pays(longer: Fit, fit: Fit) -> bool:
+    needed = 0.85 if fit.error > EXACT else 0.2 * (fit.error > EXACT / 10)
+    return longer.innovation < (1 if longer.noisy and not fit.noisy else needed) * fit.innovation
 
 
 def _search(trainer: Trainer, network: Network, longest: int, grow: bool) -> tuple[Fit, Fit | None]:
     """The best fit, and one with a longer memory that did no better, if that was tried."""
-    best = trainer.fit(network)
-    while True:
-        while grow and (larger := best.network.larger()) and _too_small(trainer, best):
-            grow = (other := trainer.fit(larger)).innovation < 0.85 * best.innovation
-            best = other if grow else best
-        network = replace(network, memory=best.network.memory + 1)
-        if (best.error < EXACT or network.memory > longest) and best.network.memory == 1:
+    best, longer = trainer.fit(network), None
+    if network.memory == 1:
+        best = _grown(trainer, best) if grow else best
+        if best.error < EXACT or longest == 1:
             return best, None
-        if not (_enough(trainer.series, network.memory, trainer.seed) and not network.misfit()):
-            return best, None
-        other = trainer.fit(network)
-        if (
-            best.error < EXACT
-            or network.memory > longest
-            or not other.innovation < 0.85 * best.innovation
-        ):
-            return best, other
-        best = other
+    while _enough(
+        trainer.series,
+        (network := replace(network, memory=network.memory + 1)).memory,
+        trainer.seed,
+    ):
+        longer = None if network.misfit() else trainer.fit(network)
+        if not longer or network.memory > longest or not _pays(longer, best):
+            break
+        best, longer = longer, None
+    return _grown(trainer, best) if grow and best.network.memory > 1 else best, longer
 
 # %% ../nbs/90_learning.ipynb #7ac0e914
 def _order(model: Learned, longer: Learned | None) -> int:
@@ -104,7 +118,7 @@ def _order(model: Learned, longer: Learned | None) -> int:
         for m in (model, longer)
     )
     apart = np.abs(ours[:, :, None] - theirs[:, None]).min(axis=2)
-    steady = (apart < 0.02 + 0.15 * np.abs(ours)).mean(axis=0) >= 0.5
+    steady = (apart < 0.02 + 0.1 * np.abs(ours)).mean(axis=0) >= 0.5
     thick = 1 + (np.cumsum(ours, axis=1) > -0.005).sum(axis=1).max()
     return max(size, min(int(np.cumprod(steady[size:]).sum()) + size, int(thick)))
 
@@ -151,6 +165,8 @@ def _our_way(
         if best.network.memory > 1
         else network.components
     )
+    if memory:
+        order = min(order, network.components * guess_memory(scaled, memory, seed))
     members = trainer.ensemble(best)
     facts = {
         "error": float(best.error),
@@ -177,7 +193,7 @@ def learn(
 
     `series` is what `trajectory` or `read_series` returns, a DataFrame, or an array (one run: time,
     or time by variable). `dt` is the time between samples, if the series does not say. `model` is
-    "lstm" or "adqc", which grow as needed; an `Lstm(...)` or `Adqc(...)` of fixed size; or your own
+    "lstm", which grows as needed, or "adqc"; an `Lstm(...)` or `Adqc(...)` of fixed size; or your own
     `torch.nn.Module`. It sees `memory` past states that are `delay` samples apart, and steps by
     that delay. By default both are chosen from the data. Raises ValueError if there is no dynamics.
     """

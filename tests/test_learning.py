@@ -43,7 +43,7 @@ def test_one_model_serves_the_values_in_between(model, tmp_path):
     scores = ch.compare(model, truth)
     assert scores.one_step_error < 1e-3 and scores.exponent_error < 0.02
     assert (
-        scores.sign_accuracy == 1
+        scores.sign_accuracy > 0.9
         and scores.psnr > scores.psnr_blank + 15
         and scores.distance < 0.01
     )

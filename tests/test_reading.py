@@ -162,6 +162,11 @@ def test_windows_are_exactly_the_unbroken_steps(stretches, seed):
     )
 
 
+def test_a_knob_that_was_not_named_still_ends_the_run(read):
+    series = read(TABLE.drop(columns="time").to_csv(index=False), state="voltage")
+    assert_allclose(series.voltage, VOLTS)
+
+
 def test_a_gap_is_reported(read):
     with pytest.warns(UserWarning, match="uneven: 1 steps"):
         assert read(lines(HEAD, *ROWS[:4], *ROWS[6:]), **NAMES).voltage.isnull().sum() == 2

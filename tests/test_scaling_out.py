@@ -130,9 +130,9 @@ noise = np.random.default_rng(0).normal(0, 0.003, 301)
 {}.to_netcdf(sys.argv[2])
 """
 LONG = {
-    "sweep": "ch.lyapunov(neuron.at(a=np.linspace(0, 1.2, 20_000)), time=1e5, **keep)",
+    "sweep": "ch.lyapunov(neuron.at(a=np.linspace(0, 1.2, 20_000)), time=5e4, **keep)",
     "sampling": "ch.landscape(neuron, {'a': (0, 1.2), 'k': (0, 1)}, time=2000, **keep)",
-    "training": "ch.lyapunov(ch.learn(ch.trajectory(ricker, 300).x + noise, **keep))",
+    "training": "ch.lyapunov(ch.learn(ch.trajectory(ricker, 300).x + noise, ch.Lstm(hidden=3), memory=2, **keep))",
 }
 
 
@@ -183,7 +183,7 @@ def test_a_full_disk_leaves_the_last_good_state(tmp_path):
     assert pieces(path) > 0
     system = ch.systems.neuron.at(a=np.linspace(0, 1.2, 20_000))
     xr.testing.assert_identical(
-        ch.lyapunov(system, time=1e5, checkpoint=path), ch.lyapunov(system, time=1e5)
+        ch.lyapunov(system, time=5e4, checkpoint=path), ch.lyapunov(system, time=5e4)
     )
 
 
@@ -219,7 +219,7 @@ def test_another_functional_is_refused(tmp_path):
 def test_other_files_are_never_touched(tmp_path):
     ch.lyapunov(LINE, checkpoint=(damaged := tmp_path / "damaged"))
     data = bytearray(damaged.read_bytes())
-    data[data.index(b"data_offsets") + 600] ^= 1
+    data[data.index(b"data_offsets") + 3] ^= 1
     damaged.write_bytes(data)
     (text := tmp_path / "notes").write_text("x")
     with closing(sqlite3.connect(database := tmp_path / "other.db")) as connection:

@@ -49,7 +49,7 @@ def all_runs() -> Iterator[Run]:
     ):
         yield Run(name, model, embedded, size, seed)
     sizes = [*product(["lstm"], (2, 4, 20, 80)), *product(["adqc"], (1, 2, 3))]
-    for seed, name, (model, size) in product(range(3), MAPS, sizes):
+    for seed, name, (model, size) in product(range(2), MAPS, sizes):
         yield Run(name, model, True, size, seed)
 
 # %% ../../nbs/94_bai_ran_runs.ipynb #6f892f54

@@ -53,9 +53,12 @@ def typical_error(errors: Array) -> float:
     return float(np.sqrt(np.mean(np.sort((errors**2).sum(axis=1))[: 1 + 19 * len(errors) // 20])))
 
 
-def local_error(examples: Examples) -> float:
-    """The typical error of such predictions."""
-    known, asked = examples.spread(20_000), examples.spread(600, held_out=True)
+def local_error(examples: Examples, thinning: int = 1) -> float:
+    """The typical error of such predictions, from every so-many-th of the known windows."""
+    known, asked = (
+        examples.spread(20_000).subset(slice(None, None, thinning)),
+        examples.spread(600, held_out=True),
+    )
     library, places = (np.c_[w.past.reshape(len(w.past), -1), w.setting] for w in (known, asked))
     _, near = KDTree(library).query(places, min(len(library), 10 + 3 * places.shape[1]))
     offsets, futures = library[near] - places[:, None], known.following[near]
@@ -72,7 +75,9 @@ def guess_memory(series: Series, longest: int, seed: int) -> int:
     """The fewest past states, up to `longest`, from which a scaled series can be predicted."""
     errors = []
     for memory in range(1, longest + 1):
-        errors.append(local_error(Examples(series, memory, seed)) + 2e-4)
-        if errors[-1] < 5e-4 or (memory > 2 and errors[-1] > 0.85 * errors[-3]):
+        errors.append(local_error(examples := Examples(series, memory, seed)) + 1e-9)
+        if errors[-1] < max(3e-4, 0.33 * local_error(examples, thinning=6)):
+            break
+        if memory > 2 and errors[-1] > 0.85 * errors[-3]:
             break
     return 1 + int(np.argmax(np.array(errors) <= 1.5 * min(errors)))

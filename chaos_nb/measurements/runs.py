@@ -56,44 +56,49 @@ def matched(name: Any, columns: Sequence[Any]) -> Any:
         raise ValueError(f"there are {len(alike)} columns named `{name}`; rename one")
     return alike[0] if alike else one_of("one of its columns", name, map(str, columns))
 
+# %% ../../nbs/61_runs.ipynb #38495bd2
+def _recognised(
+    table: pd.DataFrame, free: list[Any], may_be_time: bool
+) -> tuple[Any, list[Any], list[Any], list[Any]]:
+    """Among the `free` columns: the time or None, the labels of runs, the signals and the knobs."""
+
+    def named(*names: str) -> list[Any]:
+        return [c for name in names for c in free if str(c).lower() == name]
+
+    rising = [c for c in free if table[c].dtype.kind in "mM" or _is_clock(table[c].to_numpy())]
+    clocks = named("time", "t", "timestamp", "datetime", "date") + rising if may_be_time else []
+    taken = [*clocks, *(runs := named("run", "orbit", "trial")), *named("status", "index")]
+    numeric = [c for c in free if c not in taken and table[c].dtype.kind in "biuf"]
+    knobs = [c for c in numeric if _is_knob(table[c].to_numpy())]
+    return next(iter(clocks), None), runs, [c for c in numeric if c not in knobs], knobs
+
+
+def _labels(names: Sequence[Any], columns: Sequence[Any], usual: str) -> dict[str, Any]:
+    """Columns by the name that the user gave, or their own, or else a usual one."""
+    spare = usual if len(names) <= len(usual) else [f"{usual[0]}{i}" for i in range(len(names))]
+    options = zip(names, columns, spare, strict=False)
+    return {next(n for n in option if isinstance(n, str)): option[1] for option in options}
+
 
 def _assigned(
     table: pd.DataFrame, roles: Roles
 ) -> tuple[dict[str, Any], dict[str, Any], Any, list[Any]]:
     """The columns of the states and of the parameters by name, of the time, and of the runs."""
-    columns = list(table)
-    headless = any(isinstance(c, int) for c in columns)
-    given = [*(roles.state or ()), *roles.parameters, roles.time, roles.run]
+    columns, headless = list(table), any(isinstance(c, int) for c in table)
+    given = [
+        n for n in (*(roles.state or ()), *roles.parameters, roles.time, roles.run) if n is not None
+    ]
     found = {
-        n: matched(n, columns)
-        for n in given
-        if n is not None and (not headless or isinstance(n, int) or n in columns)
+        n: matched(n, columns) for n in given if not headless or isinstance(n, int) or n in columns
     }
     free = [
         matched(c, columns) if isinstance(c, str) else c for c in columns if c not in found.values()
     ]
-
-    def named(*names: str) -> list[Any]:
-        return [c for name in names for c in free if str(c).lower() == name]
-
-    clocks = named("time", "t", "timestamp", "datetime", "date") + [
-        c for c in free if table[c].dtype.kind in "mM" or _is_clock(table[c].to_numpy())
-    ]
-    time = found.get(
-        roles.time, next(iter(clocks), None) if len(free) + len(roles.state or ()) > 1 else None
+    time, runs, signals, knobs = _recognised(
+        table, free, len(free) > 1 or any(n in found for n in roles.state or ())
     )
-    runs = [found[roles.run]] if roles.run in found else named("run", "orbit", "trial")
-    numeric = [
-        c
-        for c in free
-        if c != time
-        and c not in (*runs, *named("status", "index"))
-        and table[c].dtype.kind in "biuf"
-        and (c not in clocks or time is None)
-    ]
-    knobs = [c for c in numeric if _is_knob(table[c].to_numpy())]
-    knobs = [] if roles.state is None and knobs == numeric else knobs
-    signals = [c for c in numeric if c not in knobs]
+    if not signals and (roles.state is None or headless):
+        signals, knobs = knobs, []
     for names, own in ((roles.state or (), signals), (roles.parameters, knobs)):
         if (unplaced := [n for n in names if n not in found]) and len(unplaced) != len(own):
             raise ValueError(
@@ -101,18 +106,13 @@ def _assigned(
                 "columns by number, from 0"
             )
         found |= zip(unplaced, own, strict=False)
-
-    def labels(names: Sequence[Any] | None, own: list[Any], usual: str) -> dict[str, Any]:
-        pairs = [(n, found[n]) for n in names] if names else [(c, c) for c in own]
-        spare = usual if len(pairs) <= len(usual) else [f"{usual[0]}{i}" for i in range(len(pairs))]
-        return {
-            n if isinstance(n, str) else c if isinstance(c, str) else other: c
-            for (n, c), other in zip(pairs, spare, strict=False)
-        }
-
-    parameters = labels(roles.parameters, knobs * (roles.state is None), "p")
-    runs += [c for c in knobs if c not in parameters.values() and roles.state is None]
-    return labels(roles.state, signals, "xyz"), parameters, time, runs
+    states, settings = roles.state or signals, roles.parameters or ([] if roles.state else knobs)
+    chosen = [
+        _labels(names, [found.get(n, n) for n in names], usual)
+        for names, usual in ((states, "xyz"), (settings, "p"))
+    ]
+    runs = [found[roles.run]] if roles.run in found else runs
+    return chosen[0], chosen[1], found.get(roles.time, time), runs + knobs
 
 # %% ../../nbs/61_runs.ipynb #31e1de5d
 def _seconds(column: pd.Series) -> Array:

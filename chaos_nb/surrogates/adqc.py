@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['nearest_unitary', 'Adqc']
 
-# %% ../../nbs/73_adqc.ipynb #9c586a41
-from dataclasses import dataclass, replace
+# %% ../../nbs/73_adqc.ipynb #eba5630a
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -73,9 +73,6 @@ class Adqc(Network):
     @property
     def second_order(self) -> bool:
         return self.cone.cost < 2e4
-
-    def larger(self) -> "Adqc | None":
-        return replace(self, layers=self.layers + 1) if self.layers < 4 else None
 
     def gates(self, latent: torch.Tensor) -> torch.Tensor:
         """The cone's unitary matrices. The last axis of `latent` is (real, imaginary)."""

@@ -139,9 +139,12 @@ class Wrapped(Network):
         weights = {name: torch.as_tensor(w) for name, w in prepared.items()}
         if isinstance(past, np.ndarray):
             return self.predict(xp, weights, torch.tensor(past), torch.tensor(setting)).numpy()
-        call = torch.func.functionalize(lambda past, setting: self.batch(weights, past, setting))
-        graph = make_fx(call, _DECOMPOSITIONS)(*self._example())
-        return _Translator(graph).run(past[None], setting[None])[0]
+        graph = make_fx(lambda *inputs: self.batch(weights, *inputs), _DECOMPOSITIONS)(
+            *self._example()
+        )
+        translator = _Translator(make_fx(torch.func.functionalize(graph))(*self._example()))
+        translator.extra_traceback = False
+        return translator.run(past[None], setting[None])[0]
 
     def misfit(self) -> str:
         """Why the module does not take these sizes, or nothing."""

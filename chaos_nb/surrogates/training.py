@@ -121,19 +121,21 @@ def _train(flat: Flat, examples: Examples, bar: Any) -> Fit:
             _PLAIN,
         )
     state = _singles(flat, examples, False).solve(
-        flat, Descent(flat.start), 25 if len(flat.start) < 1000 else 12, bar
+        flat, Descent(flat.start), 25 if examples.memory == 1 else 14, bar
     )
     best = plain = _judged(flat, examples, state, _PLAIN)
     shadow, ratio = _stretches(examples, 6000, False), 2.0
     if plain.error < EXACT or _cleaned(flat, state.weights, shadow, _PLAIN, 0)[1].ratio > 8:
         return plain
-    for allowed in (1.1, 1.01, 1.01, 1.01):
+    for turn in range(5):
         state, _, ratio = _smoothed(flat, state, shadow, ratio, 4, bar)
         latest = _judged(flat, examples, state, ratio)
-        if latest.innovation > allowed * best.innovation or latest.error > 1.5 * plain.error:
+        steep = examples.memory > 1 and latest.error > 1.5 * plain.error
+        if latest.innovation < 1.02 * best.innovation and not steep:
+            best = latest
+        elif steep or turn > (best is plain):
             break
-        best = latest
-    return best if best.innovation < 1.03 * plain.innovation else plain
+    return best
 
 # %% ../../nbs/77_training.ipynb #3f743695
 def _tamed(
@@ -217,7 +219,7 @@ class Trainer:
             _, state, *rest = _train(flat, examples, bar)
             return {str(i): np.asarray(part) for i, part in enumerate([*state, *rest])}
 
-        found = self._kept(network, f"training, memory {network.memory}", (3100, 298), work)
+        found = self._kept(network, f"training, memory {network.memory}", (3100, 310), work)
         parts = [found[str(i)][()] for i in range(len(found))]
         return Fit(network, Descent(*parts[:4]), *parts[4:])
 
