@@ -122,7 +122,7 @@ def _order(model: Learned, longer: Learned | None) -> int:
     thick = 1 + (np.cumsum(ours, axis=1) > -0.005).sum(axis=1).max()
     return max(size, min(int(np.cumprod(steady[size:]).sum()) + size, int(thick)))
 
-
+# %% ../nbs/90_learning.ipynb #019190d7
 def _our_way(
     data: Series, trainer: Trainer, network: Network, memory: int | None, grow: bool
 ) -> Blueprint:
@@ -193,9 +193,10 @@ def learn(
 
     `series` is what `trajectory` or `read_series` returns, a DataFrame, or an array (one run: time,
     or time by variable). `dt` is the time between samples, if the series does not say. `model` is
-    "lstm", which grows as needed, or "adqc"; an `Lstm(...)` or `Adqc(...)` of fixed size; or your own
-    `torch.nn.Module`. It sees `memory` past states that are `delay` samples apart, and steps by
-    that delay. By default both are chosen from the data. Raises ValueError if there is no dynamics.
+    "lstm", which grows as needed, or "adqc"; an `Lstm(...)` or `Adqc(...)` of fixed size; or your
+    own `torch.nn.Module`. It sees `memory` past states that are `delay` samples apart, and steps
+    by that delay. By default both are chosen from the data. `checkpoint` names a file from which
+    the same call resumes. Raises ValueError if there is no dynamics.
     """
     if isinstance(model, torch.nn.Module):
         network: Network = Wrapped(module=model)

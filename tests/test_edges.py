@@ -95,6 +95,15 @@ def test_a_thin_sheet_in_three_parameters_on_a_log_scale():
     assert abs(sympy.log(wild.constraint.subs({"p": 2, "q": 0.5})) - 1.5) < 0.2
 
 
+def test_a_parameter_may_have_any_name():
+    name = "exit()#"  # as a column of a file might
+    system = ball._with({name: ball._settings["v"]})
+    vars(system)["_parameters"] = ("u", name, "w")
+    tame = ch.constrain(system, {"u": (0, 1.5), name: (0, 0.9)}, solve_for="u", regime="regular")
+    assert tame.constraint.free_symbols == {sympy.Symbol(name)}
+    assert not ch.lyapunov(tame.at(**{name: [0.1, 0.8]})).chaotic.any()
+
+
 def test_no_curve():
     with pytest.raises(ValueError, match=r"no curve.*chaotic for v from -0.9\d+ to 0.9"):
         ch.constrain(ball, {"u": (0, 1.5), "v": (-2, 2)}, solve_for="u")

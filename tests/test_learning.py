@@ -47,7 +47,13 @@ def test_one_model_serves_the_values_in_between(model, tmp_path):
         and scores.psnr > scores.psnr_blank + 15
         and scores.distance < 0.01
     )
-    assert abs(ch.edge(model, {"mu": (3, 3.6)}, points=4, time=3000).inside.min() - 3.5699) < 3e-3
+    assert (
+        abs(
+            ch.edge(model, {"mu": (3, 3.6)}, points=4, time=3000, transient=300).inside.min()
+            - 3.5699
+        )
+        < 3e-3
+    )
     assert ch.constrain(model, {"mu": (3, 3.9)}, solve_for="mu", time=300).constraint > 3.57
 
     forecast = model.at(mu=3.75).forecast([0.9, 0.3], 5)

@@ -126,13 +126,13 @@ import signal, sys, numpy as np, chaos_nb as ch
 from chaos_nb.systems import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
 keep = dict(checkpoint=sys.argv[1] or None, progress=False)
-noise = np.random.default_rng(0).normal(0, 0.003, 301)
+noisy = ch.trajectory(ricker, 300).x + np.random.default_rng(0).normal(0, 0.003, 301)
 {}.to_netcdf(sys.argv[2])
 """
 LONG = {
     "sweep": "ch.lyapunov(neuron.at(a=np.linspace(0, 1.2, 20_000)), time=5e4, **keep)",
     "sampling": "ch.landscape(neuron, {'a': (0, 1.2), 'k': (0, 1)}, time=2000, **keep)",
-    "training": "ch.lyapunov(ch.learn(ch.trajectory(ricker, 300).x + noise, ch.Lstm(hidden=3), memory=2, **keep))",
+    "training": "ch.lyapunov(ch.learn(noisy, ch.Lstm(hidden=3), memory=2, **keep))",
 }
 
 

@@ -79,7 +79,7 @@ class Start(NamedTuple):
     size: Array  # of the state, before the jitter
     extrapolated: Array
 
-
+# %% ../../nbs/41_orbits.ipynb #9a0f1667
 class Orbits:
     """`count` orbits in every cell of a system's grid."""
 

@@ -94,7 +94,7 @@ def _one_file(path: Path, given: Any, roles: Roles, decimal: str | None) -> pd.D
                 table[name] = value
     return tidy(table, roles)
 
-
+# %% ../../nbs/67_reading.ipynb #8f642c76
 def _files(path: Any, parameters: Sequence[Any]) -> list[tuple[Path, Any]]:
     if isinstance(path, Mapping):
         files = [

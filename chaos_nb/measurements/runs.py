@@ -187,7 +187,7 @@ def _places(keys: Array, clock: Array | None) -> tuple[Array, Array, Array, floa
     run, step = np.r_[0, np.cumsum(counts == 0)], np.r_[0, np.cumsum(counts)]
     return rows, run, step - step[np.searchsorted(run, run)], dt
 
-
+# %% ../../nbs/61_runs.ipynb #8b41476d
 def _layout(
     settings: Array, lengths: Array, names: list[str]
 ) -> tuple[dict[str, int], Array, dict[str, Any]]:

@@ -53,7 +53,7 @@ class Cloud(NamedTuple):
         coloured = {} if self.values is None or "color" in style else {"c": self.values}
         return ax.scatter(*self.points[:, columns].T, **coloured | style)
 
-
+# %% ../../nbs/83_cloud_plots.ipynb #90ad90fd
 def _cloud(result: xr.Dataset, most: int = 40_000) -> Cloud:
     if "exponent" in result:
         exponent = largest(result).squeeze()
@@ -112,7 +112,7 @@ def draw_pairs(result: xr.Dataset, ax: Axes, style: Any) -> None:
     if dots.get_array() is not None:
         colour_bar(dots, ax, cloud.label)
 
-
+# %% ../../nbs/83_cloud_plots.ipynb #3a0042ce
 def _three(cloud: Cloud) -> Cloud:
     if len(cloud.names) < 3 or not len(cloud.points):
         raise ValueError("This kind of picture needs three parameters, and in a grid some chaos.")

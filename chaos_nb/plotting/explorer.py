@@ -90,7 +90,9 @@ class Explorer:
             values = np.full((2, 2), np.nan)
         norm = signed(values)[1]
         image.set(
-            data=values.clip(min=norm.vmin), extent=tuple(view.ravel()), clim=(norm.vmin, norm.vmax)
+            data=np.maximum(values, norm.vmin or 0),
+            extent=tuple(view.ravel()),
+            clim=(norm.vmin, norm.vmax),
         )
         signed_ticks(image.colorbar)
         self.figure.canvas.draw_idle()
@@ -117,7 +119,7 @@ class Explorer:
         )
         self.figure.canvas.draw_idle()
 
-
+# %% ../../nbs/86_explorer.ipynb #c8822796
 def explore(
     system: System, bounds: Bounds, *, pixels: int | None = None, **options: Any
 ) -> Explorer:

@@ -52,7 +52,7 @@ def _planes(
             handles=[Patch(color=image.cmap.get_bad(), label="diverged")], loc="upper right"
         )
 
-
+# %% ../../nbs/81_exponent_plots.ipynb #4076b182
 def draw_slices(result: xr.Dataset, ax: Axes, style: Any) -> None:
     """Up to six planes of the first two axes, evenly spread along the third."""
     exponent, dims = reduced(largest(result), list(largest(result).dims), 3, ax)

@@ -9,6 +9,7 @@ __all__ = ['constrain']
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ import sympy
 from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 from scipy.stats import qmc
 
-from ..analysis.orbits import require_system
 from ..checks import one_of
 from ..engine.journal import FilePath
 from ..engine.runner import progress_bar
@@ -24,7 +24,7 @@ from .boxes import Bounds, Box, Survey
 from .curves import Curve, Table, candidates, evolved, rounded, simplest
 from .probes import CHAOTIC, ESCAPED, REGULAR, Probe, regimes
 from ..systems.system import System
-from ..systems.values import tie
+from ..systems.values import Derived
 from ..tracing.graph import Array
 
 # %% ../../nbs/59_constrain.ipynb #d200b920
@@ -119,6 +119,16 @@ def _refuse(box: Box, regime: str, lines: Array, possible: Array, best: float) -
     )
 
 
+@np.errstate(all="ignore")  # outside the bounds a root or logarithm may be undefined
+def _evaluate(formula: Any, /, **values: Array) -> Array:
+    return _compiled(tuple(map(sympy.Symbol, values)), formula)(*values.values())
+
+
+@lru_cache(maxsize=16)
+def _compiled(symbols: tuple[Any, ...], formula: Any) -> Any:
+    return sympy.lambdify(symbols, formula, "numpy", dummify=True, docstring_limit=0)
+
+
 def _fit(search: _Search, regime: str, count: int, cells: int, bar: Any) -> Curve:
     lines, values = search.lines(count)
     table, found = search.table(lines, np.zeros(count), 1, cells)
@@ -174,15 +184,15 @@ def constrain(
         raise ValueError(
             f"A short formula has room for 6 other parameters, not {box.size - 1}. Fix some."
         )
-    is_flow, probe = require_system(system).rule.continuous, Probe(system, box, seed, 2, **options)
+    probe = Probe(system, box, seed, 2, **options)
     for name in box.names:
         one_of(f"a parameter of `{system.name}`", name, system._parameters)
-    count, cells = (64, 96) if is_flow else (256, 256)
+    count, cells = (64, 96) if probe.costly else (256, 256)
     with (
         probe.kept(checkpoint, {"call": "constrain", "regime": regime}) as keep,
         progress_bar(6, "constrain", progress) as bar,
     ):
-        judge = keep(replace(probe, rough=3 * is_flow))
+        judge = keep(replace(probe, rough=3 * probe.costly))
         search = _Search(box, keep(probe), judge, wanted, np.random.default_rng(seed))
         curve = _fit(search, regime, count * (1 + (box.size > 2)), cells, bar)
         found, formula = search.along(curve, 16 * count), search.formula(curve)
@@ -193,12 +203,5 @@ def constrain(
         warnings.warn(
             f"The best formula found is {regime} on {reached:.1%} of its range.", stacklevel=2
         )
-    used = sorted(formula.free_symbols, key=str)
-    tied = tie(
-        solve_for,
-        sympy.lambdify(used, formula, "math"),
-        {str(s): box.high[box.names.index(str(s))] for s in used},
-    )
-    return system._with(
-        {solve_for: replace(tied, formula=formula, share=float(np.mean(found == CHAOTIC)))}
-    )
+    needs, share = tuple(sorted(map(str, formula.free_symbols))), float(np.mean(found == CHAOTIC))
+    return system._with({solve_for: Derived(needs, partial(_evaluate, formula), formula, share)})

@@ -15,7 +15,6 @@ import xarray as xr
 from scipy.spatial import KDTree
 from scipy.stats import qmc
 
-from ..analysis.orbits import require_system
 from ..analysis.results import provenance
 from ..checks import real_number, whole_number
 from ..engine.journal import FilePath
@@ -120,19 +119,16 @@ def edge(
 
     The result holds `inside` (chaotic) and `outside` (regular), each (point, parameter), no
     further apart than `tolerance` times the box's side. By default that is 1e-4 and there are 400
-    `points`, or for a flow 1e-3 and 100. They are sorted by the first parameter; fewer come with a
-    warning. Further options are those of `lyapunov`. Raises ValueError if there is no such border.
+    `points`, or 1e-3 and 100 for a flow or a large map. They are sorted by the first parameter;
+    fewer come with a warning. Further options are those of `lyapunov`. Raises ValueError if there
+    is no such border.
     """
-    box, is_flow = Box(bounds, log), require_system(system).rule.continuous
-    points = whole_number(
-        "points", (100 if is_flow else 400) if points is None else points, most=2e4
-    )
-    tolerance = real_number(
-        "tolerance", 1e-4 * 10**is_flow if tolerance is None else tolerance, 1e-12, 1
-    )
-    probe = Probe(system, box, seed, 3, **options)
+    probe = Probe(system, box := Box(bounds, log), seed, 3, **options)
+    usual, fine, count = (100, 1e-3, 1024) if probe.costly else (400, 1e-4, 8192)
+    points = whole_number("points", usual if points is None else points, most=2e4)
+    tolerance = real_number("tolerance", fine if tolerance is None else tolerance, 1e-12, 1)
     settings, random = {"points": points, "tolerance": tolerance}, np.random.default_rng(seed)
-    count, found = max(1024 if is_flow else 8192, 16 * points), np.empty((0, 2, box.size))
+    count, found = max(count, 16 * points), np.empty((0, 2, box.size))
     with (
         probe.kept(checkpoint, {"call": "edge", **settings}) as keep,
         progress_bar(points, "edge", progress) as bar,

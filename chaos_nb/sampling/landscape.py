@@ -97,7 +97,7 @@ def landscape(
         raise ValueError("`of` and `dt` say what a `functional` gets; give one, or leave them out.")
     settings = sampler.settings | probe.settings | ({"of": of, "dt": dt} if functional else {})
     with probe.kept(checkpoint, {"call": "landscape", **settings}, survey) as keep:
-        result = sampler.run(keep(survey), progress, functional is None, probe.lanes)
+        result = sampler.run(keep(survey), progress, functional is None, 0 if probe.costly else 96)
     if of == "trajectory":
         result = result.drop_vars("chaotic")
     elif 0 in result.beta:

@@ -41,7 +41,7 @@ class Probe:
     max_steps: float | None = None
     device: str = "cpu"
     executor: Executor | None = None
-    lanes: int = field(init=False)  # so many places cost little more than one
+    cost: float = field(init=False)  # operations in one step
 
     def __post_init__(self) -> None:
         if axes := ", ".join(require_system(self.system).grid.sizes):
@@ -54,8 +54,12 @@ class Probe:
         vars(self)["_accuracy"] = Accuracy(self.rtol, self.atol, self.max_steps).checked(
             self.system, RTOL
         )
-        cost = self._measurement(np.zeros((1, self.box.size))).frame.program.cost
-        vars(self)["lanes"] = 96 if cost < 250 and not self.system.rule.continuous else 0
+        vars(self)["cost"] = self._measurement(np.zeros((1, self.box.size))).frame.program.cost
+
+    @property
+    def costly(self) -> bool:
+        """Whether a place costs many times what it does for a small map, so that fewer must do."""
+        return self.system.rule.continuous or self.cost > 500
 
     @property
     def options(self) -> dict[str, Any]:
@@ -63,7 +67,7 @@ class Probe:
         return {
             f.name: getattr(self, f.name)
             for f in fields(self)
-            if f.name not in ("system", "box", "rough", "lanes")
+            if f.name not in ("system", "box", "rough", "cost")
         }
 
     @property
@@ -94,8 +98,9 @@ class Probe:
 
     def second_opinion(self) -> "Probe":
         """A probe from other starts, with a far longer transient and run."""
-        transient = Span(50_000) if self.transient is None else 20 * self.transient
-        time = Span(300_000) if self.time is None else 4 * self.time
+        steps = round(np.clip((3e8 if self.system.rule.continuous else 6e7) / self.cost, 2e4, 3e5))
+        transient = Span(max(steps // 6, 10_000)) if self.transient is None else 20 * self.transient
+        time = Span(steps) if self.time is None else 4 * self.time
         return replace(self, seed=(self.seed + 1) % 2**64, transient=transient, time=time)
 
     def kept(

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 import torch
 
+from ..checks import whole_number
 from ..tracing.graph import Array
 
 # %% ../../nbs/70_embedding.ipynb #ebb7fd94
@@ -93,6 +94,11 @@ class Embedding:
     inputs: int
     parameters: int
     levels: int = 3
+
+    def __post_init__(self) -> None:
+        whole_number(
+            "weights of the embedding", self.inputs * self.levels ** (2 + self.parameters), most=1e6
+        )
 
     def initial(self, generator: torch.Generator) -> dict[str, torch.Tensor]:
         shape = (self.inputs, self.levels, self.levels, self.levels**self.parameters)

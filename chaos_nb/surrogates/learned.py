@@ -211,7 +211,7 @@ class Learned(System):
             self._with({n: state[place] for n, place in components(self._shapes)}), time
         )
 
-
+# %% ../../nbs/79_learned.ipynb #0231362d
 def load(path: FilePath, module: torch.nn.Module | None = None) -> Learned:
     """The model that `save` wrote. One learned with your own network needs such a `module` again.
 

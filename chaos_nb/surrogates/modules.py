@@ -33,7 +33,7 @@ def _moments(
 ) -> tuple[Any, Any]:
     if len(dims) > 1 or not keepdim:
         raise TraceError("takes a variance over several axes")
-    mean = x.mean(dims[0], keepdims=True)
+    mean = x.sum(dims[0], keepdims=True) / x.shape[dims[0]]
     return ((x - mean) ** 2).sum(dims[0], keepdims=True) / (x.shape[dims[0]] - correction), mean
 
 

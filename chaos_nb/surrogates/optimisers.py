@@ -99,7 +99,7 @@ def _fair(strengths: Array, curvatures: Sequence[Tensor], parts: Sequence[Array]
     ]
     return np.clip(np.nan_to_num(fair), strengths / 30, 30 * strengths).clip(1e-13, 1e6)
 
-
+# %% ../../nbs/75_optimisers.ipynb #32af0846
 def levenberg_marquardt(
     residuals: Callable[[Array], list[Array]],
     jacobians: Callable[[Array], list[Tensor]],

@@ -18,6 +18,7 @@ import numpy as np
 import safetensors.numpy
 import torch
 
+from ..checks import whole_number
 from ..engine.journal import Arrays, FilePath
 from ..measurements.examples import Scale
 from .adqc import Adqc
@@ -86,7 +87,7 @@ def write(blueprint: Blueprint, path: FilePath) -> None:
         (new := Path(folder, "model")).write_bytes(data)
         os.replace(new, path)
 
-
+# %% ../../nbs/78_storage.ipynb #a65f69ab
 def _contents(path: FilePath) -> tuple[dict[str, Any], Arrays]:
     with safetensors.safe_open(path, "np") as file:
         if "chaos_nb" not in (metadata := file.metadata() or {}):
@@ -106,6 +107,8 @@ def read(path: FilePath, module: torch.nn.Module | None = None) -> Blueprint:
     try:
         described, arrays = _contents(path)
         kind, sizes = described.pop("kind"), described.pop("network")
+        for name, most in (("memory", 32), ("components", 12), ("parameters", 4)):
+            whole_number(name, sizes[name], 0, most)
         if (kind == "wrapped") != (module is not None):
             raise ValueError("give `module=` if, and only if, the model was learned with your own")
         network = Wrapped(module=module, **sizes) if module else NETWORKS[kind](**sizes)

@@ -187,7 +187,7 @@ def _ensemble(flat: Flat, examples: Examples, fit: Fit, bar: Any) -> Array:
         bar.update(8)
     return np.array(members)
 
-
+# %% ../../nbs/77_training.ipynb #d63ecbcd
 @dataclass(frozen=True)
 class Trainer:
     """Fits networks to a scaled series. Each fit is one piece of the journal."""

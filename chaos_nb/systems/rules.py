@@ -124,7 +124,7 @@ class TracedRule(Rule):
                 if count:
                     target.vectors[i, j] = results[self.size + i]
 
-
+# %% ../../nbs/22_rules.ipynb #3954b20c
 def bind(
     code: Code, rule: Rule, formula: Sequence[Node], time: Node, **families: Callable[[int], Node]
 ) -> list[Node]:
