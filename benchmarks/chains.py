@@ -19,7 +19,7 @@ def summary(job, run):
     within one run would miss its slowest motion, which here is between the neuron's two lobes.
     """
     seconds, positions, values = map(
-        np.array, zip(*map(run, range(10 if job == "neuron" else 2)), strict=True)
+        np.array, zip(*map(run, range(8 if job == "neuron" else 2)), strict=True)
     )
     scatter = positions.mean(axis=(1, 2)).var(axis=0, ddof=1) / positions.var(axis=(0, 1, 2))
     return {

@@ -150,29 +150,34 @@ class Measurement:
             self, self.orbits.work("exponents", self.frame.program, *spans, memory=memory)
         )
 
-# %% ../../nbs/45_lyapunov.ipynb #793bb631
-def _doubted(job: Measurement, runner: Runner, settings: dict[str, Any]) -> dict[str, Array]:
-    found, plan = job.run(runner), job.orbits
-    unsure = (found["status"] == Status.EXTRAPOLATED) | (not plan.system._sure)
-    scatter, votes, rivals = (
-        np.zeros_like(found["error"]),
-        0,
-        plan.system._rivals() if unsure.any() else [],
+# %% ../../nbs/45_lyapunov.ipynb #df446635
+@np.errstate(all="ignore")
+def _pooled(found: dict[str, Array], rivals: list[dict[str, Array]]) -> dict[str, Array]:
+    exponents, errors, chaotic = (
+        np.array([f[n] for f in (found, *rivals)]) for n in ("exponent", "error", "chaotic")
     )
-    for rival in rivals:
+    median = np.median(exponents, axis=0)
+    apart = (np.abs(median - exponents[0]) > errors.mean(axis=0))[:, :1]
+    exponent = np.where(apart, median, exponents[0])
+    scatter = np.nan_to_num((exponents - exponent) ** 2, posinf=np.inf).sum(axis=0) / len(rivals)
+    return {
+        "exponent": exponent,
+        "error": np.sqrt(errors[0] ** 2 + scatter),
+        "chaotic": (median[:, 0] > 0)
+        & np.where(apart[:, 0], chaotic.mean(axis=0) >= 0.5, chaotic[0]),
+    }
+
+
+def _doubted(job: Measurement, runner: Runner, settings: dict[str, Any]) -> dict[str, Array]:
+    found, plan, rivals = job.run(runner), job.orbits, []
+    unsure = (found["status"] == Status.EXTRAPOLATED) | (not plan.system._sure)
+    for rival in plan.system._rivals() if unsure.any() else ():
         orbits = Orbits(rival, plan.count, plan.jitter, plan.seed, plan.accuracy)
-        other = Measurement(orbits, job.count if job.whole else None, **settings, rough=1).run(
-            runner
+        rivals.append(
+            Measurement(orbits, job.count if job.whole else None, **settings, rough=1).run(runner)
         )
-        with np.errstate(all="ignore"):
-            apart = (other["exponent"] - found["exponent"]) ** 2 - other["error"] ** 2
-        scatter += np.nan_to_num(apart, posinf=np.inf)
-        votes += other["exponent"][:, 0] > 0
-    if rivals:
-        found["error"][unsure] = np.hypot(found["error"], np.sqrt(scatter.clip(0) / len(rivals)))[
-            unsure
-        ]
-        found["chaotic"] &= ~unsure | (2 * votes >= len(rivals))
+    for name, values in _pooled(found, rivals).items() if rivals else ():
+        found[name][unsure] = values[unsure]
     if (order := plan.system._order or job.count) < job.count:
         found["exponent"][:, order:] = found["error"][:, order:] = np.nan
         found["dimension"][found["dimension"] >= order] = np.nan

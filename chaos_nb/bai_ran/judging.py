@@ -45,7 +45,7 @@ def true_step(past: Tensor, mu: Tensor) -> Tensor:
 
 
 def step_of(model: Learned) -> Step:
-    """A learned model as such a function, in single precision."""
+    """A learned model as a torch function of windows and settings, in single precision."""
     plan = model.blueprint
     prepared = plan.network.prepare(
         {name: torch.tensor(w[0]).float() for name, w in plan.weights.items()}
@@ -78,7 +78,11 @@ class Exponents(NamedTuple):
 
 
 def exponents(step: Step, past: Tensor, mu: Tensor) -> Exponents:
-    """By the paper's definition and by ours, as many as the state has components."""
+    """A model's exponents by the paper's definition, `newest_input`, and in the `closed_loop`.
+
+    `step` comes from `step_of`. Orbits start on the windows `past` (orbit, memory, component) with
+    the parameter `mu` (orbit, 1). There are as many exponents as the state has components.
+    """
     count, memory, size = past.shape
     draws = torch.randn(memory * size, size, generator=torch.Generator().manual_seed(0)).to(past)
     frames, sums = [draws[-size:], draws.expand(count, -1, -1)], torch.zeros(2, count, size)

@@ -150,7 +150,9 @@ def write(results: dict[Run, Arrays], folder: Path) -> None:
         "growth_mu": _GROWTH,
         "step": np.arange(1, 61),
     }
-    figures = figures.assign_coords(labels, definition=["newest_input", "closed_loop", "true"])
+    figures = figures.assign_coords(
+        labels | {"definition": ["newest_input", "closed_loop", "true"]}
+    )
     figures.attrs = provenance(
         "python -m chaos_nb.bai_ran", "logistic maps", {"steps": TRAINING, "batch": BATCH}
     )
