@@ -14,7 +14,7 @@ test: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --quiet
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet
 
 bench: .venv/.tools .venv/peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(PARTS)

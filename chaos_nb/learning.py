@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['learn']
 
-# %% ../nbs/90_learning.ipynb #03a15309
+# %% ../nbs/90_learning.ipynb #e57653f7
 import hashlib
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +28,7 @@ from .surrogates.storage import NETWORKS, Blueprint
 from .surrogates.training import EXACT, HELD_OUT, Fit, Trainer
 from .systems.system import check_names
 from .systems.values import Swept
+from .tracing.graph import Array
 
 # %% ../nbs/90_learning.ipynb #752affb6
 _FEWEST = 20
@@ -79,7 +81,11 @@ def _grown(trainer: Trainer, fit: Fit) -> Fit:
 
 def _pays(longer: Fit, fit: Fit) -> bool:
     needed = 0.85 if fit.error > EXACT else 0.2 * (fit.error > EXACT / 10)
-    return longer.innovation < (1 if longer.noisy and not fit.noisy else needed) * fit.innovation
+    return (
+        longer.innovation
+        < (1 if longer.noisy and not fit.noisy and fit.network.memory == 1 else needed)
+        * fit.innovation
+    )
 
 
 def _search(trainer: Trainer, network: Network, longest: int, grow: bool) -> tuple[Fit, Fit | None]:
@@ -99,6 +105,41 @@ def _search(trainer: Trainer, network: Network, longest: int, grow: bool) -> tup
             break
         best, longer = longer, None
     return _grown(trainer, best) if grow and best.network.memory > 1 else best, longer
+
+# %% ../nbs/90_learning.ipynb #4fecec60
+_MISSED = 0.15
+
+
+def _faithful(
+    trainer: Trainer, best: Fit, longer: Fit | None, longest: int
+) -> tuple[Fit, Fit | None]:
+    tried = [(trainer.missed(best.network, best.state.weights) if best.error > EXACT else 0, best)]
+    while longer and tried[-1][0] > _MISSED and longer.network.memory <= longest and len(tried) < 4:
+        tried.append((trainer.missed(longer.network, longer.state.weights), longer))
+        network = replace(longer.network, memory=longer.network.memory + 1)
+        going = (
+            tried[-1][0] > _MISSED
+            and not network.misfit()
+            and _enough(trainer.series, network.memory, trainer.seed)
+        )
+        longer = trainer.fit(network) if going else None
+    chosen = min(tried, key=lambda pair: pair[0])[1]
+    return chosen, longer if chosen is best and len(tried) == 1 else None
+
+
+def _members(trainer: Trainer, fit: Fit) -> Array:
+    members = trainer.ensemble(fit)
+    if fit.error < EXACT or trainer.missed(fit.network, members[0]) == 0:
+        return members
+    members = np.r_[members, [fit.state.weights]]
+    missed = np.array([trainer.missed(fit.network, weights) for weights in members])
+    if missed.min() > 2 * _MISSED:
+        warnings.warn(
+            f"Left to run, the model misses {missed.min():.0%} of the recording. Do "
+            "not trust its exponents.",
+            stacklevel=4,
+        )
+    return members[np.argsort(missed, kind="stable")[: max(3, np.sum(missed < _MISSED))]]
 
 # %% ../nbs/90_learning.ipynb #7ac0e914
 def _order(model: Learned, longer: Learned | None) -> int:
@@ -155,6 +196,8 @@ def _our_way(
             "short, or sampled too seldom."
         )
 
+    best, longer = (best, longer) if linear else _faithful(trainer, best, longer, possible[-1])
+
     def alone(fit: Fit) -> Learned:
         return Learned(
             blueprint_of(data, fit.network, [fit.state.weights], scales, error=fit.error)
@@ -167,7 +210,7 @@ def _our_way(
     )
     if memory:
         order = min(order, network.components * guess_memory(scaled, memory, seed))
-    members = trainer.ensemble(best)
+    members = _members(trainer, best)
     facts = {
         "error": float(best.error),
         "order": order,

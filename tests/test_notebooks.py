@@ -9,13 +9,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(p for p in ROOT.glob("nbs/**/*.ipynb") if ".ipynb_checkpoints" not in p.parts)
 RUN = (
     "import sys, pathlib; from nbdev.test import test_nb;"
     "sys.exit(not test_nb(pathlib.Path(sys.argv[1]), skip_flags=['slow'])[0])"
 )
 
 
-@pytest.mark.parametrize("notebook", sorted(ROOT.glob("nbs/**/*.ipynb")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda p: p.stem)
 def test_notebook(notebook, tmp_path):
     env = os.environ | {"IPYTHONDIR": str(tmp_path), "MPLBACKEND": "Agg"}
     subprocess.run(

@@ -67,16 +67,24 @@ class Territory:
     def _places(windows: Windows) -> Array:
         return np.c_[windows.past.reshape(len(windows.past), -1), windows.setting]
 
-    def strays(self, flat: Flat, weights: Array) -> tuple[Windows, float]:
-        """Some windows of free runs that are far from the data, and the share of such."""
-        past, setting, _ = self.known.subset(self._rng.integers(len(self.known.past), size=100))
+    def _free_run(self, flat: Flat, weights: Array, orbits: int, steps: range) -> Windows:
+        past, setting, _ = self.known.subset(self._rng.integers(len(self.known.past), size=orbits))
         visited = []
-        for step in range(600):
+        for step in range(steps.stop):
             past = np.concatenate(
                 [past[:, 1:], mirrored(flat(weights, past, setting).cpu().numpy())[:, None]], 1
             )
-            visited += [past] * (step % 7 == 0)
-        run = Windows(np.concatenate(visited), np.tile(setting, (len(visited), 1)), None)
+            visited += [past] * (step in steps)
+        return Windows(np.concatenate(visited), np.tile(setting, (len(visited), 1)), None)
+
+    def missed(self, flat: Flat, weights: Array) -> float:
+        """The share of a single recording that long free runs no longer come near."""
+        run = self._places(self._free_run(flat, weights, 8, range(1000, 1800)))
+        return float(np.mean(KDTree(run).query(self._places(self.known)[::5])[0] > self._reach / 2))
+
+    def strays(self, flat: Flat, weights: Array) -> tuple[Windows, float]:
+        """Some windows of free runs that are far from the data, and the share of such."""
+        run = self._free_run(flat, weights, 100, range(0, 600, 7))
         distance, nearest = self._tree.query(self._places(run), eps=0.2, workers=-1)
         rows = self._rng.permutation(np.flatnonzero(distance > self._reach))
         some = rows[np.unique(np.round(run.past[rows, -1, 0], 3), return_index=True)[1]][

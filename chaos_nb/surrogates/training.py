@@ -231,6 +231,13 @@ class Trainer:
 
         return self._kept(fit.network, "training the ensemble", (6200, 104), work)["members"]
 
+    def missed(self, network: Network, weights: Array) -> float:
+        """How much of the data these weights' free run misses; 0 if that cannot be told."""
+        examples = self.examples(network)
+        if self.series.parameters or np.mean(~self.series.joined) > 0.01:
+            return 0
+        return Territory(examples).missed(Flat(network, self.seed, self.device), weights)
+
     def coincide(self, network: Network, members: Array) -> bool:
         """Whether the members predict alike, near the data and between their settings."""
         flat, (past, setting, _) = (
