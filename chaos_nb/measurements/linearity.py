@@ -64,10 +64,13 @@ def beats_linear(examples: Examples, count: int, surprise: Array) -> bool:
 def is_regular(examples: Examples) -> bool:
     """Whether the series is linear without being random."""
     series, targets = examples.series, [_targets(examples, 5000, part) for part in (False, True)]
-    for order, ahead, allowed in ((examples.memory, 1, 1e-4), (16, 60, 0.5)):
+
+    def left_over(order: int, ahead: int) -> float:
         known, asked = (t[_with_history(series, t, order + ahead - 1)] for t in targets)
-        if min(len(known) // 5, len(asked)) >= order:
-            error, blind = (_errors(series, known, asked, n, ahead).std() for n in (order, 0))
-            if error < allowed * blind:
-                return True
-    return False
+        if min(len(known) // 5, len(asked)) < order:
+            return np.nan
+        error, blind = (_errors(series, known, asked, n, ahead).std() for n in (order, 0))
+        return float(error / max(blind, 1e-300))
+
+    near, far = left_over(examples.memory, 1), left_over(16, 60)
+    return bool(near < 3e-3 or (near < 0.3 if np.isnan(far) else far < 0.5))

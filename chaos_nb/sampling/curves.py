@@ -103,6 +103,11 @@ def simplest(table: Table, values: Array, random: Any) -> Curve:
         latest = evolved(table, values, latest.terms, latest.coefficients, random, 100)
         if latest.fitness > best.fitness + 0.001 * (len(latest.terms) - len(best.terms)):
             best = latest
+    for spare in best.terms[1:]:
+        rest = [term for term in best.terms if term != spare]
+        alike = best.coefficients @ values[best.terms] @ np.linalg.pinv(values[rest])
+        if (shorter := evolved(table, values, rest, alike, random)).fitness > best.fitness - 5e-4:
+            best = shorter
     return best
 
 
