@@ -186,6 +186,8 @@ def _our_way(
     if len(possible) > 1:
         possible = [m for m in possible if _enough(scaled, m, seed)]
         possible = possible[guess_memory(scaled, len(possible), seed) - 1 :]
+    if not replace(network, memory=possible[0]).second_order:
+        possible = possible[:1]  # Adam's own errors would pass for a need of more memory
     best, longer = _search(trainer, replace(network, memory=possible[0]), possible[-1], grow)
     examples = trainer.examples(best.network)
     if (linear := not beats_linear(examples, HELD_OUT, best.surprise)) and not is_regular(examples):

@@ -176,7 +176,9 @@ def test_your_own_module(make, tmp_path):
     before = pickle.dumps([w.tolist() for w in module.parameters()])
     model = ch.learn(RUNS, module)
     assert pickle.dumps([w.tolist() for w in module.parameters()]) == before
-    assert ch.compare(model, logistic.at(mu=BETWEEN)).exponent_error < 0.1
+    found = ch.compare(model, logistic.at(mu=BETWEEN))
+    allowed = 0.15 if make is Recurrent else 0.03  # a GRU can only be trained by Adam
+    assert model.memory == 1 and abs(found.exponent - found.true_exponent).median() < allowed
     model.save(tmp_path / "own")
     xr.testing.assert_identical(
         ch.trajectory(ch.load(tmp_path / "own", make()), 9), ch.trajectory(model, 9)
