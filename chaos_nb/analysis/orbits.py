@@ -126,10 +126,8 @@ class Orbits:
         steps = sum(span.amount * (1 if span.unit == "steps" else 30) for span in spans)
         memory += 100 * lanes * self.rule.size
         require_memory(4 * memory, "Use fewer orbits, exponents or samples.")
-        kind = program.calls_python, program.unrolled, partial(self.supply, lanes)
-        return Work(
-            label, self.size // lanes, lanes, (steps + 1) * lanes * program.cost, memory, *kind
-        )
+        operations, supply = (steps + 1) * lanes * program.cost, partial(self.supply, lanes)
+        return Work(label, self.size // lanes, lanes, operations, memory, program, supply)
 
     def supply(self, lanes: int, first: int, last: int) -> Start:
         """The start of these items, each of so many `lanes`."""

@@ -66,7 +66,7 @@ RUN_ARGUMENTS = (
 )
 
 
-def _driver(width: int, copies: int, by_lane: bool) -> str:
+def _driver(width: int, copies: int, packed: bool) -> str:
     close = ARGUMENTS.replace("%block", "%vector").replace("%from", "%to").replace("%live", "%some")
     return f"""
 define void @run({RUN_ARGUMENTS}) #0 {{
@@ -74,7 +74,7 @@ entry:
   br label %take
 take:
   %lane = phi i64 [%begin, %entry], [%next_lane, %taken]
-  %start = mul i64 %lane, {"%stride" if by_lane else 1}
+  %start = mul i64 %lane, {"%stride" if packed else 1}
   %block = getelementptr double, ptr %table, i64 %start
   %left = sub i64 %end, %lane
   %many = icmp sgt i64 %left, {width}
@@ -123,35 +123,33 @@ class Emitted:
     rows: dict[str, Array]  # of each block
     size: int  # the number of rows
     block: int  # the lanes are padded to a multiple of this
-    by_lane: bool  # whether each lane's values lie together
+    packed: bool  # whether the values of so many lanes lie together
     callbacks: Any = ()  # must live as long as the machine code
 
 
-def emit(program: Program, width: int, copies: int, gpu: bool = False) -> Emitted:
-    """The program for vectors of `width` lanes, in `copies` if it is unrolled."""
-    preamble: dict[str, None] = {}
-    code: Code
-    if program.unrolled:
-        code = flat = Unrolled()
-        step, close = flat.flatten(program.step), flat.flatten(program.close)
-        parts = {"narrow": (1, step), "close": (1, close)} | (
-            {"wide": (copies, step)} if copies > 1 else {}
-        )
-        functions, callbacks = [], []
-        for name, (number, graphs) in parts.items():
-            out = Writer(width, number, preamble)
-            functions.append(out.function(name, repeat(out, flat.symbols, *graphs)))
-    else:
-        code = looped = Looped(width, "%stride" if gpu else "1", preamble)
-        looped.function("narrow", program.step, repeated=True)
-        looped.function("close", program.close)
-        functions, callbacks, width, copies = (
-            list(looped.functions.values()),
-            looped.callbacks,
-            1,
-            1,
-        )
-    by_lane = not (program.unrolled or gpu)
-    text = "\n".join([*preamble, *functions, _depositor(gpu), _driver(width, copies, by_lane)])
+def _whole(
+    code: Code, parts: list[str], width: int, copies: int, packed: bool, gpu: bool
+) -> Emitted:
+    text = "\n".join([*parts, _depositor(gpu), _driver(width, copies, packed)])
     rows = {name: block.rows for name, block in code.blocks.items()}
-    return Emitted(text, rows, code.size, width * copies, by_lane, callbacks)
+    return Emitted(text, rows, code.size, width * copies, packed, getattr(code, "callbacks", ()))
+
+
+def emit(
+    program: Program, width: int, copies: int, abreast: bool = False, gpu: bool = False
+) -> Emitted:
+    """The program for vectors of `width` lanes: unrolled in `copies`, or looped and `abreast`."""
+    preamble: dict[str, None] = {}
+    if not program.unrolled:
+        lanes = width if abreast else 1
+        looped = Looped(Writer(width, 1, preamble), "%stride" if gpu else lanes, abreast)
+        looped.function("narrow", program.step, repeated=True)
+        looped.function("close", program.end_round)
+        return _whole(looped, [*preamble, *looped.functions.values()], lanes, 1, not gpu, gpu)
+    code, functions = Unrolled(), []
+    step, close = code.flatten(program.step), code.flatten(program.end_round)
+    parts = [("close", 1, close), ("narrow", 1, step), ("wide", copies, step)]
+    for name, number, graphs in parts[: 2 + (copies > 1)]:
+        out = Writer(width, number, preamble)
+        functions.append(out.function(name, repeat(out, code.symbols, *graphs)))
+    return _whole(code, [*preamble, *functions], width, copies, False, gpu)

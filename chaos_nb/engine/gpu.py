@@ -86,7 +86,6 @@ def _cupy() -> Any:
 class Gpu:
     """The first NVIDIA GPU that CUDA shows."""
 
-    full = 2**16
     chunk: ClassVar[int] = 2**20
     pace: ClassVar[float] = 2e12
     threads = 4  # some prepare and collect chunks while another's kernel runs
@@ -95,7 +94,10 @@ class Gpu:
     def arrays(self) -> Any:
         return _cupy()
 
-    def compile(self, program: Program) -> Kernel:
+    def abreast(self, program: Program, lanes: int) -> int:
+        return 2**16
+
+    def compile(self, program: Program, abreast: bool) -> Kernel:
         emitted = emit(program, width=1, copies=1, gpu=True)
         cuda, code = _cupy().cuda, ptx(emitted)
         cuda.Device().synchronize()  # gives this thread a context
@@ -108,7 +110,7 @@ class Gpu:
         launch = module.get_function("launch")
 
         def run(table: Array, lanes: int, *steps: int, out: Array) -> None:
-            numbers = map(np.int64, (table.shape[1], 0, lanes, *steps))
+            numbers = map(np.int64, (table.strides[0] // 8, 0, lanes, *steps))
             launch(
                 (-(-lanes // _THREADS),), (_THREADS,), (table, *numbers, out, np.int64(out.size))
             )

@@ -10,7 +10,8 @@ import struct
 from collections.abc import Iterable
 from itertools import count
 
-from ..tracing.graph import Kind, Node, ordered
+from ..tracing.graph import Kind, Node, ordered, where
+from ..tracing.interleaving import interleaved
 
 # %% ../../nbs/11_instructions.ipynb #78c02e4f
 _TYPES = {"real": "double", "truth": "i1", "bits": "i64"}
@@ -124,6 +125,16 @@ class Writer(_Lines):
         else:
             self.shared[n] = name
 
+    def known(self) -> tuple[int, int]:
+        """A mark for `forget`."""
+        return len(self.varying), len(self.shared)
+
+    def forget(self, mark: tuple[int, int]) -> None:
+        """Drop the results since the mark, on leaving the loop or branch that made them."""
+        for names, size in zip((self.varying, self.shared), mark, strict=True):
+            while len(names) > size:
+                names.popitem()
+
     def lanes(self, n: Node) -> list[str]:
         """A written node as one vector per copy. A shared number is spread over the lanes."""
         if n in self.varying:
@@ -139,22 +150,36 @@ class Writer(_Lines):
         """A written node that is the same in all lanes."""
         return _literal(n.kind, n.data, width) if n.op == "constant" else self.shared[n]
 
+    def every(self, truths: str) -> str:
+        """Whether a vector is true in all its lanes."""
+        bits = self.put(f"bitcast {type_of('truth', self.width)} {truths} to i{self.width}")
+        return self.put(f"icmp eq i{self.width} {bits}, -1")
+
     def write(self, outputs: Iterable[Node]) -> None:
         """Write whatever the outputs need that has not been written yet."""
-        for n in (n for n in ordered(outputs, self) if n.args):
-            if any(a in self.varying for a in n.args):
-                columns = list(zip(*map(self.lanes, n.args), strict=True))
-                self.varying[n] = _operation(self, n, columns, self.width)
+        straight: dict[Node, None] = {}
+        for n in (n for n in ordered(outputs, self, lazy=True) if n.args):
+            if n.op == "rarely":
+                _weave(self, straight)
+                _branch(self, n)
+            elif any(a in self.varying or a in straight for a in n.args):
+                straight[n] = None
             else:
-                (self.shared[n],) = _operation(self, n, [tuple(map(self.scalar, n.args))], 1)
-
-# %% ../../nbs/11_instructions.ipynb #10cb534a
-def _operation(out: Writer, n: Node, columns: list[tuple[str, ...]], width: int) -> list[str]:
-    if n.op == "rarely":
-        return _branch(out, n, columns, width)
-    return [out.put(_instruction(out, n, names, width)) for names in columns]
+                self.shared[n] = self.put(_instruction(self, n, tuple(map(self.scalar, n.args)), 1))
+        _weave(self, straight)
 
 
+def _weave(out: Writer, nodes: dict[Node, None]) -> None:
+    """Write these nodes for all copies, and take them off the list."""
+    names = {a: out.lanes(a) for n in nodes for a in n.args if a not in nodes}
+    for n in nodes:
+        names[n] = out.varying[n] = [""] * out.copies
+    for n, copy in interleaved(list(nodes), out.copies):
+        given = tuple(names[a][copy] for a in n.args)
+        names[n][copy] = out.put(_instruction(out, n, given, out.width))
+    nodes.clear()
+
+# %% ../../nbs/11_instructions.ipynb #90e89154
 def _instruction(out: Writer, n: Node, names: tuple[str, ...], width: int) -> str:
     result, given = type_of(n.kind, width), [type_of(a.kind, width) for a in n.args]
     typed = ", ".join(map(" ".join, zip(given, names, strict=True)))
@@ -190,19 +215,23 @@ def _call_library(out: Writer, name: str, names: tuple[str, ...], width: int) ->
     return f"call {vector} @each_{name}({', '.join(f'{vector} {v}' for v in names)})"
 
 
-def _branch(out: Writer, n: Node, columns: list[tuple[str, ...]], width: int) -> list[str]:
-    real, truth = type_of("real", width), type_of("truth", width)
-    needed = columns[0][0]
-    for condition, *_ in columns[1:]:
+def _branch(out: Writer, n: Node) -> None:
+    varies = any(a in out.varying for inner in ordered([n], out) for a in inner.args)
+    width, names = (out.width, out.lanes) if varies else (1, lambda a: [out.scalar(a)])
+    (needed, *others), usual, truth = names(n.args[0]), names(n.args[2]), type_of("truth", width)
+    for condition in others:
         needed = out.put(f"or {truth} {needed}, {condition}")
     needed = out.put(f"icmp ne i{width} {out.put(f'bitcast {truth} {needed} to i{width}')}, 0")
-    before, rare, after = out.block, out.fresh(), out.fresh()
+    before, rare, after, sizes = out.block, out.fresh(), out.fresh(), out.known()
     seldom = '!prof !{!"branch_weights", i32 1, i32 10000}'
     out.begin(rare, f"i1 {needed}, label %{rare}, label %{after}, {seldom}")
-    mended = []
-    for condition, usual, *args in columns:
-        exact = out.put(_call_library(out, n.data, tuple(args), width))
-        mended.append(out.put(f"select {truth} {condition}, {real} {exact}, {real} {usual}"))
+    out.write([chosen := where(*n.args)])
+    mended, rare = names(chosen), out.block
+    out.forget(sizes)
     out.begin(after)
-    pairs = zip(columns, mended, strict=True)
-    return [out.put(f"phi {real} [{c[1]}, %{before}], [{m}, %{rare}]") for c, m in pairs]
+    pairs, real = zip(usual, mended, strict=True), type_of("real", width)
+    merged = [out.put(f"phi {real} [{u}, %{before}], [{m}, %{rare}]") for u, m in pairs]
+    if varies:
+        out.varying[n] = merged
+    else:
+        (out.shared[n],) = merged

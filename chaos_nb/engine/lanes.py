@@ -23,8 +23,8 @@ _compiling = threading.Lock()  # the second thread to arrive waits for the first
 
 
 @lru_cache(maxsize=128)
-def _kernel(program: Program, device: Device) -> Kernel:
-    return device.compile(program)
+def _kernel(program: Program, device: Device, abreast: bool) -> Kernel:
+    return device.compile(program, abreast)
 
 # %% ../../nbs/19_lanes.ipynb #0aa7f11e
 class Lanes:
@@ -34,8 +34,9 @@ class Lanes:
         self, program: Program, count: int, chunk: Chunk | None = None, seed: int = 0
     ) -> None:
         self.chunk = chunk or Chunk(0, count, Processor.host())
+        self._abreast = self.chunk.device.abreast(program, self.chunk.company or count)
         with _compiling:
-            self.kernel = _kernel(program, self.chunk.device)
+            self.kernel = _kernel(program, self.chunk.device, self._abreast > 1)
         self.program, self.seed, self.step = program, seed, 0
         self.arrays, self._rows = self.chunk.device.arrays, self.kernel.layout.rows
         self._allocate(count)
@@ -43,7 +44,7 @@ class Lanes:
     def _allocate(self, count: int) -> None:
         layout, self.count = self.kernel.layout, count
         shape = layout.size, count + -count % layout.block
-        self.table = self.arrays.zeros(shape, order="F" if layout.by_lane else "C")
+        self.table = self.arrays.zeros(shape, order="C" if self._abreast > 1 else "F")
 
     def _index(self, name: str) -> Array:
         rows = self._rows[name]
@@ -51,7 +52,7 @@ class Lanes:
 
     def __getitem__(self, name: str) -> Array:
         """A block's values as a new NumPy array, with the lanes last."""
-        return self.chunk.device.fetch(self.table[self._index(name), : self.count])
+        return self.chunk.device.fetch(self.table[self._index(name), : self.count].copy())
 
     def __contains__(self, name: str) -> bool:
         return name in self._rows
@@ -76,14 +77,23 @@ class Lanes:
 
     def advance(self, period: int, rounds: int = 1, out: Array = None) -> None:
         """Take `rounds` rounds of `period` steps. Deposits are added to `out`, if given."""
-        device, start, stop = self.chunk.device, self.step, self.step + period * rounds
-        out, cost = self.table[:0] if out is None else out, self.program.cost
-        busy = max(self.count, 1 if self.kernel.layout.by_lane else device.full)
-        stride = 1 + int(0.01 * device.pace / (cost * busy))
-        for first in range(start, stop if self.count else start, stride):
-            last, due = min(first + stride, stop), first + period - (first - start) % period
-            self.kernel.run(self.table, self.count, first, last, due, period, self.seed, out=out)
-            self.chunk.report(self.count * (last - first) * cost)
+        start, stop, cost = self.step, self.step + period * rounds, self.program.cost
+        out, block = self.table[:0] if out is None else out, self.kernel.layout.block
+        budget, least = 0.01 * self.chunk.device.pace / cost, self._abreast + -self._abreast % block
+        group = least * (1 + int(budget / (least * (stop - start + 1))))
+        for begin in range(0, self.count, group):
+            table, count = self.table[:, begin : begin + group], min(group, self.count - begin)
+            stride = 1 + int(2 * budget / max(count, least))
+            for first in range(start, stop, stride):
+                last, due = min(first + stride, stop), first + period - (first - start) % period
+                self.kernel.run(table, count, first, last, due, period, self.seed, out=out)
+                self.chunk.report(count * (last - first) * cost)
+                if (
+                    due <= last < stop
+                    and "done" in self
+                    and table[self._index("done"), :count].all()
+                ):
+                    break
         self.step = stop
 
 # %% ../../nbs/19_lanes.ipynb #3e6d8666

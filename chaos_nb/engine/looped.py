@@ -21,6 +21,7 @@ from .instructions import ARGUMENTS, Writer, type_of
 from .programs import PERIOD, SEED, STEP, Block, Code, Index
 from ..tracing.elementary import lower
 from ..tracing.graph import Array, Node, Value, lift, ordered, symbol
+from ..tracing.interleaving import interleaved
 
 # %% ../../nbs/13_looped.ipynb #026a993c
 failure = threading.local()  # its attribute `error` is the exception that this thread owes
@@ -48,23 +49,37 @@ def _callback(function: Callable[..., Any], blocks: tuple[Block, ...]) -> Any:
 
     return ctypes.CFUNCTYPE(None, ctypes.c_size_t)(guarded)
 
-# %% ../../nbs/13_looped.ipynb #f26e3c65
+# %% ../../nbs/13_looped.ipynb #0bcd4c84
 class _Memory(Code):
-    def __init__(self, width: int, spacing: str, preamble: dict[str, None]) -> None:
-        super().__init__(padding=width - 1)
-        self.spacing, self.out = spacing, Writer(width, 1, preamble)  # between a lane's rows
+    def __init__(self, out: Writer, spacing: str | int, abreast: bool) -> None:
+        super().__init__(padding=0 if abreast else out.width - 1)
+        self.out, self.spacing, self.abreast = out, spacing, abreast  # between a lane's rows
         self._owed: dict[Node, tuple[Block, tuple[Index, ...]]] = {}
         self._lowered: dict[Node, Node] = {}
         self._serial, self._column, self._read = count(), set[Index](), set[Block]()
+        self._moving: set[Node] = set()  # what changes from pass to pass of the innermost loop
+        self._early: list[str] | None = None  # the lines to go before that loop
 
     def _fresh(self, kind: Any) -> Node:
-        return symbol(f"local {next(self._serial)}", kind)
+        self._moving.add(fresh := symbol(f"local {next(self._serial)}", kind))
+        return fresh
 
     def _name(self, value: Node, vector: bool = False) -> str:
         (value,) = lower([value], self._lowered)
-        for n in ordered([value], self.out):
-            self._settle([n]) if n in self._owed else self.out.write([n])
-            self.out.breathe()
+        for n, _ in interleaved(ordered([value], out := self.out, lazy=True)):
+            if (
+                self._early is None
+                or n.op in ("symbol", "rarely")
+                or self._moving.intersection(n.args)
+            ):
+                self._moving.add(n)
+                self._settle(s for s in ordered([n], out) if s in self._owed)
+                out.write([n])
+                out.breathe()
+            else:
+                lines, out.lines = out.lines, self._early
+                out.write([n])
+                out.lines = lines
         return self.out.lanes(value)[0] if vector else self.out.scalar(value)
 
     def _place(self, block: Block, index: tuple[Index, ...]) -> tuple[str, bool]:
@@ -74,7 +89,8 @@ class _Memory(Code):
         for i, stride in zip(index, _strides(block.rows), strict=True):
             row = row + i * stride if isinstance(i, Node) else row
         offset = self.out.put(f"mul i64 {self._name(row)}, {self.spacing}")
-        return self.out.address("%block", offset), not self._column.isdisjoint(index)
+        vector = self.abreast or not self._column.isdisjoint(ordered([row]))
+        return self.out.address("%block", offset), vector
 
     def _settle(self, symbols: Iterable[Node]) -> None:
         for s in list(symbols):
@@ -96,10 +112,10 @@ class _Memory(Code):
         kind = type_of(block.kind, self.out.width if vector else 1)
         self.out.do(f"store {kind} {name}, ptr {address}, align 8")
 
-# %% ../../nbs/13_looped.ipynb #b00340f7
+# %% ../../nbs/13_looped.ipynb #ebf9d9c7
 class _Control(_Memory):
-    def __init__(self, width: int, spacing: str, preamble: dict[str, None]) -> None:
-        super().__init__(width, spacing, preamble)
+    def __init__(self, out: Writer, spacing: str | int = 1, abreast: bool = False) -> None:
+        super().__init__(out, spacing, abreast)
         self.functions: dict[str, str] = {}
         self.callbacks: list[Any] = []
 
@@ -107,24 +123,24 @@ class _Control(_Memory):
     def _loop(self, start: str, stop: Any, stride: int, *carried: list[str]) -> Iterator[Node]:
         """Each of `carried` is [name, type, first value], and the body appends the next value."""
         self._settle(self._owed)
-        out, index = self.out, self._fresh("bits")
+        out, outer = self.out, (self._moving, self._early)
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
         out.begin(head)
-        top, counter = len(out.lines), [f"%{out.fresh()}", "i64", start]
-        out.begin(
-            body,
-            f"i1 {out.put(f'icmp slt i64 {counter[0]}, {stop}')}, label %{body}, label %{after}",
-        )
-        known = dict(out.shared), dict(out.varying)
-        out.shared[index] = counter[0]
+        top, counter, known = len(out.lines), [f"%{out.fresh()}", "i64", start], out.known()
+        more = out.put(f"icmp slt i64 {counter[0]}, {stop}")
+        out.begin(body, f"i1 {more}, label %{body}, label %{after}")
+        self._moving, self._early = set(), (early := list[str]())
+        out.shared[index := self._fresh("bits")] = counter[0]
         yield index
         counter.append(out.put(f"add i64 {counter[0]}, {stride}"))
-        phis = (counter, *carried)
         out.lines[top:top] = [
-            f"  {n} = phi {t} [{a}, %{before}], [{b}, %{out.block}]" for n, t, a, b in phis
+            f"  {n} = phi {t} [{a}, %{before}], [{b}, %{out.block}]"
+            for n, t, a, b in (counter, *carried)
         ]
+        out.lines[top - 2 : top - 2] = early
         out.begin(after, f"label %{head}")
-        (out.shared, out.varying), self._owed = known, {}
+        out.forget(known)
+        (self._moving, self._early), self._owed = outer, {}
 
     def range(self, stop: int) -> Iterator[Index]:
         if stop < 2:
@@ -137,7 +153,8 @@ class _Control(_Memory):
         if stop < 2 and isinstance(start, int):
             yield from range(start, stop)
         else:
-            with self._loop(self._name(lift(start, "bits")), stop, self.out.width) as index:
+            stride = 1 if self.abreast else self.out.width
+            with self._loop(self._name(lift(start, "bits")), stop, stride) as index:
                 self._column = {index}
                 yield index
             self._column = set()
@@ -145,11 +162,12 @@ class _Control(_Memory):
     def fold(self, stop: int, start: Value, combine: Callable[[Node, Index], Node]) -> Node:
         if not stop:
             return lift(start)
-        total, vector = self._fresh("real"), bool(self._column)
+        total, vector = self._fresh("real"), self.abreast or bool(self._column)
         kind = type_of("real", self.out.width if vector else 1)
         carried = [f"%{self.out.fresh()}", kind, self._name(lift(start), vector)]
         self.out.define(total, carried[0], vector)
         with self._loop("0", stop, 1, carried) as index:
+            self._moving.add(total)
             carried.append(self._name(combine(total, index), vector))
         return total
 
@@ -157,18 +175,21 @@ class _Control(_Memory):
         self, name: str, part: Callable[[Code], Node | None], repeated: bool = False
     ) -> None:
         """Write a step, a close or a subroutine as a function of its own."""
-        caller, self.out = self.out, Writer(self.out.width, 1, self.out.preamble)
+        caller = self.out, self._early
+        self.out, self._early = Writer(self.out.width, 1, self.out.preamble), None
         self.out.shared |= {STEP: "%from", PERIOD: "%period", SEED: "%seed"}
         if repeated:
             with self._loop("%from", "%to", 1) as index:
                 self.out.shared[STEP] = self.out.shared[index]
+                self._moving.add(STEP)
                 done = part(self)
         else:
             done = part(self)
+        each = self._name(lift(0 if done is None else done, "truth"), self.abreast)
         self.functions[name] = self.out.function(
-            name, self._name(lift(0 if done is None else done, "truth"))
+            name, self.out.every(each) if self.abreast else each
         )
-        self.out, self._owed = caller, {}
+        (self.out, self._early), self._owed = caller, {}
 
     def subroutine(self, name: str, body: Callable[[], None]) -> None:
         self._settle(self._owed)

@@ -38,12 +38,11 @@ class Device(Hashable, Protocol):
     pace: ClassVar[float]  # operations that one thread gets done in a second, roughly
 
     @property
-    def full(self) -> int: ...  # fewer lanes than this take about as long as this many
-    @property
     def threads(self) -> int: ...
     @property
     def arrays(self) -> Any: ...
-    def compile(self, program: Program) -> Kernel: ...
+    def abreast(self, program: Program, lanes: int) -> int: ...
+    def compile(self, program: Program, abreast: bool) -> Kernel: ...
     def fetch(self, array: Array) -> Array: ...
 
 # %% ../../nbs/15_processor.ipynb #380d2a63
@@ -75,17 +74,22 @@ class Processor:
         allowed = getattr(os, "sched_getaffinity", None)
         return len(allowed(0)) if allowed else psutil.cpu_count()
 
-    @property
-    def full(self) -> int:
-        return 8 * self.width
-
     @cached_property
     def width(self) -> int:
         features = self.features.split(",")
         return 8 if "+avx512f" in features else 4 if "+avx" in features else 2
 
-    def emit(self, program: Program) -> Emitted:
-        return emit(program, self.width, copies=max(1, min(8, int(1000 / program.cost))))
+    def abreast(self, program: Program, lanes: int) -> int:
+        """How many lanes take no longer than one, if there are so many in all."""
+        if program.unrolled:
+            return 8 * self.width
+        worthwhile = (
+            2 * lanes > self.width * self.threads and program.cost < 3e6
+        )  # or the cache overflows
+        return self.width if worthwhile and not program.calls_python else 1
+
+    def emit(self, program: Program, abreast: bool = True) -> Emitted:
+        return emit(program, self.width, max(1, min(8, int(1000 / program.cost))), abreast)
 
     def machine(self) -> Any:
         llvm.initialize_all_targets()
@@ -99,27 +103,32 @@ class Processor:
             f'target triple = "{self.triple}"\n{text}', llvm.create_context()
         )
 
-    def compile(self, program: Program) -> Kernel:
-        emitted = self.emit(program)
+    def compile(self, program: Program, abreast: bool) -> Kernel:
+        emitted = self.emit(program, abreast)
         engine = llvm.create_mcjit_compiler(self.module(emitted), self.machine())
         engine.finalize_object()
-        return Kernel(_Native(engine, emitted.by_lane), emitted)
+        return Kernel(_Native(engine, emitted), emitted)
 
     def fetch(self, array: Array) -> Array:
-        return array.copy()
+        return array
 
 # %% ../../nbs/15_processor.ipynb #28998976
 class _Native:
     """Calls the machine code, and keeps it alive."""
 
-    def __init__(self, engine: Any, by_lane: bool) -> None:
-        self.by_lane = by_lane
+    def __init__(self, engine: Any, layout: Emitted) -> None:
+        self.layout = layout
         signature = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 11)
         self.engine, self.function = engine, signature(engine.get_function_address("run"))
 
     def __call__(self, table: Array, lanes: int, *steps: int, out: Array) -> None:
-        stride = table.shape[not self.by_lane]
+        data, stride = table, table.strides[0] // 8
+        if self.layout.packed:
+            blocks = table.reshape(len(table), -1, self.layout.block).swapaxes(0, 1)
+            data, stride = np.ascontiguousarray(blocks), len(table)
         with np.errstate(all="ignore"):  # for any Python that the program calls
-            self.function(table.ctypes.data, stride, 0, lanes, *steps, out.ctypes.data, out.size)
+            self.function(data.ctypes.data, stride, 0, lanes, *steps, out.ctypes.data, out.size)
+        if self.layout.packed:
+            blocks[...] = data
         if hasattr(failure, "error"):
             raise vars(failure).pop("error")

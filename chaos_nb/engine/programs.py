@@ -10,11 +10,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..tracing.graph import Array, Kind, Node, Value, lift, symbol
+from ..tracing.graph import Array, Kind, Node, Value, fma, lift, symbol, where
 
 # %% ../../nbs/10_programs.ipynb #81acb6ab
 STEP, PERIOD, SEED = (symbol(name, "bits") for name in ("step", "period", "seed"))
@@ -34,6 +35,12 @@ class Program:
     close: Callable[["Code"], Node | None] = lambda code: None
     cost: float = 1
     calls_python: bool = False
+
+    def end_round(self, code: "Code") -> Node | None:
+        """`close`, and a note of its verdict in the lane's `done`."""
+        if (done := self.close(code)) is not None:
+            code.lane.done = where(done, 1, 0)
+        return done
 
     @property
     def unrolled(self) -> bool:
@@ -106,6 +113,15 @@ class Code(ABC):
     @abstractmethod
     def fold(self, stop: int, start: Value, combine: Callable[[Node, Index], Node]) -> Node:
         """`total = combine(total, i)` for each i, and then the total."""
+
+    def dot(self, stop: int, factors: Callable[[Index], tuple[Node, Node]]) -> Node:
+        """The sum of so many products. They go in eights, which need not wait for one another."""
+
+        def some(first: Index, count: int) -> Node:
+            return reduce(lambda s, k: fma(*factors(first + k), s), range(count), lift(0))
+
+        rest = some(stop - stop % 8, stop % 8)
+        return self.fold(stop // 8, rest, lambda total, i: total + some(8 * i, 8))
 
     @abstractmethod
     def subroutine(self, name: str, body: Callable[[], None]) -> None:

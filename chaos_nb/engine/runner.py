@@ -30,6 +30,7 @@ from tqdm import tqdm
 from .gpu import Gpu
 from .journal import Arrays, Journal
 from .processor import Device, Processor
+from .programs import Program
 from ..tracing.graph import Array
 
 # %% ../../nbs/18_runner.ipynb #99f2df50
@@ -41,6 +42,7 @@ class Chunk:
     stop: int
     device: Device
     supplies: Any = None  # the inputs of just these items
+    company: int = 0  # the lanes of all chunks together
     operations: float = 0  # done so far
     cancelled: bool = False
     listener: Callable[[], None] | None = None
@@ -90,23 +92,20 @@ class Work:
     lanes: int
     operations: float
     memory: float
-    calls_python: bool = False  # then threads would only fight over Python's lock
-    side_by_side: bool = True  # whether a few lanes take as long as a full set
+    program: Program = Program(lambda code: None)  # that the lanes run
     supply: Callable[[int, int], Any] = lambda start, stop: None  # a chunk's `supplies`
+
+    def abreast(self, device: Device) -> int:
+        return device.abreast(self.program, self.items * self.lanes)
 
     def seconds(self, device: Device) -> float:
         """A guess at the time on one thread."""
-        return (
-            self.operations
-            * max(self.items, self.side_by_side * device.full / self.lanes)
-            / device.pace
-        )
+        return self.operations * max(self.items, self.abreast(device) / self.lanes) / device.pace
 
     def chunk_size(self, device: Device, workers: int) -> int:
-        seconds = self.seconds(device)
+        seconds, unit = self.seconds(device), self.abreast(device)
         pieces = max(1, min(workers, seconds / 7e-4), min(4 * workers, seconds / 1e-2))
         pieces = int(pieces) if pieces < workers else workers * int(pieces // workers)
-        unit = device.full if self.side_by_side else 1
         lanes = unit * -(-self.items * self.lanes // (pieces * unit))
         fitting = int(2**11 * device.chunk * self.lanes / self.memory)
         return max(1, min(lanes, device.chunk, fitting) // self.lanes)
@@ -195,7 +194,7 @@ class Runner:
             )
 
     def _chunk(self, work: Work, start: int, stop: int) -> Chunk:
-        return Chunk(start, stop, self.device, work.supply(start, stop))
+        return Chunk(start, stop, self.device, work.supply(start, stop), work.items * work.lanes)
 
     def _run_here(self, job: Job, work: Work) -> dict[str, Array]:
         chunk = self._chunk(work, 0, work.items)
@@ -208,14 +207,12 @@ class Runner:
 
     def run(self, job: Job, work: Work) -> dict[str, Array]:
         """The job's arrays for all items, in order."""
-        if work.calls_python and isinstance(self.device, Gpu):
+        if work.program.calls_python and isinstance(self.device, Gpu):
             raise ValueError('A system that cannot be traced runs only with device="cpu".')
-        threads = 1 if work.calls_python else self.device.threads
+        threads = 1 if work.program.calls_python else self.device.threads  # Python has one lock
         plain = not (self.executor or self.journal.database)
         size = work.chunk_size(self.device, threads) if plain else work.piece_size(self.device)
-        if (
-            size >= work.items and work.side_by_side and plain
-        ):  # quick to compile, so Ctrl-C gets in
+        if size >= work.items and work.program.unrolled and plain:  # no long wait for the compiler
             return self._run_here(job, work)
         table, entry = _Table(work.items), next(self.journal.entries)
         for start, arrays in self.journal.recall(entry):

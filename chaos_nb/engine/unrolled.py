@@ -135,5 +135,4 @@ def repeat(
     out.begin("done", f"i1 {out.put('icmp slt i64 %next, %to')}, label %step, label %done")
     for s in step:
         _store(out, s, latest[s], row(s))
-    each = out.put(f"bitcast {type_of('truth', out.width)} {out.lanes(done)[0]} to i{out.width}")
-    return out.put(f"icmp eq i{out.width} {each}, -1")
+    return out.every(out.lanes(done)[0])

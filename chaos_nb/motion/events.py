@@ -27,6 +27,7 @@ from chaos_nb.tracing.graph import (
     fma,
     larger,
     lift,
+    rarely,
     smaller,
     substitute,
     symbol,
@@ -121,9 +122,10 @@ class Crossings(Watcher):
             height(step.time, step.old.state.__getitem__),
             height(step.end, step.new.state.__getitem__),
         )
-        share = _root(inside, start, end, rounds=6)
+        crossed = (start < 0) & (end >= 0)
+        share = rarely(crossed, _root(inside, start, end, rounds=6), 0)
         return Sighting(
-            (start < 0) & (end >= 0),
+            crossed,
             fma(share, step.length, step.time),
             partial(step.state_at, share),
         )
@@ -143,7 +145,7 @@ class Maxima(Watcher):
         top = step.state_at(
             _root(lambda s: substitute(slope, {share: s})[0], start, end, rounds=3), i
         )
-        top = where((start > 0) & (end <= 0), larger(top, x), x)
+        top = rarely((start > 0) & (end <= 0), larger(top, x), x)
         margin = 30 * fma(lane.rtol, abs(x), fma(lane.floor, lane.peak, lane.atol))
         reached = where(rising, larger(top, extreme), smaller(x, extreme))
         turns = where(rising, reached - x, top - reached) > margin

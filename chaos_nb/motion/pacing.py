@@ -46,7 +46,7 @@ def _should_stop(lanes: Lanes, span: Span, attempts: int, before: Array) -> Arra
         content = np.all(np.abs(state - before) <= 30 * margin, axis=0)
         content |= (span.unit == "some events") & (events * attempts > 8e6)
         spent |= effort > 2e9 * (events + 1)
-    lanes.assign({"spent": np.maximum(lanes["spent"], spent & ~content & (lanes["active"] > 0))})
+    lanes.assign({"spent": np.maximum(lanes["spent"], spent & ~content & (lanes["done"] == 0))})
     return spent | content
 
 
@@ -65,7 +65,7 @@ def _advance_flow(lanes: Lanes, span: Span, out: Array) -> None:
         before, more = part["state"], max(attempts, 4096)
         part.advance(_ROUND, more // _ROUND, out)
         attempts += more
-        if (going := np.flatnonzero(part["active"])).size:
+        if (going := np.flatnonzero(part["done"] == 0)).size:
             stop = _should_stop(part, span, attempts, before)
             part.assign({"most_steps": np.where(stop, 0, part["most_steps"])})
         if part is not lanes:

@@ -89,9 +89,7 @@ class Stages:
 # %% ../../nbs/31_runge_kutta.ipynb #a7de9b25
 def inner(code: Code, vectors: Block, a: Index, b: Index) -> Node:
     """The inner product of two columns."""
-    return code.fold(
-        len(vectors.rows), 0, lambda total, i: fma(vectors[i, a], vectors[i, b], total)
-    )
+    return code.dot(len(vectors.rows), lambda i: (vectors[i, a], vectors[i, b]))
 
 
 def _squared_error(step: Stages, rtol: Node, atol: Node, cap: Node | None) -> Node:
@@ -108,7 +106,7 @@ def _squared_error(step: Stages, rtol: Node, atol: Node, cap: Node | None) -> No
         shares[j] = inner(code, error.vectors, j, j) / inner(code, step.old.vectors, j, j)
     swelling = dot(_ERROR, step.traces)
     tangents = code.fold(count, swelling * swelling, lambda total, j: total + shares[j])
-    state = code.fold(size, 0, lambda total, i: fma(error.state[i], error.state[i], total))
+    state = code.dot(size, lambda i: (error.state[i], error.state[i]))
     scale = step.length / (3 * rtol)
     return fma(tangents, scale * scale * (1 / max(count, 1)), state * (1 / size))
 

@@ -18,8 +18,8 @@ from ..engine.programs import PERIOD, Block, Code, Index
 from .jumps import jumps_of
 from .runge_kutta import inner
 from .statistics import TALLIES, Estimate, summary, tally
-from .steps import YES, Batch, begin_step, orbit_program
-from ..systems.rules import TIME, Rule, TracedRule, bind
+from .steps import YES, Batch, begin_step, notice_lost, orbit_program
+from ..systems.rules import TIME, Bundle, Rule, TracedRule, bind
 from ..tracing.derivatives import jacobian
 from chaos_nb.tracing.graph import (
     Array,
@@ -37,30 +37,34 @@ from chaos_nb.tracing.graph import (
     where,
 )
 
-# %% ../../nbs/35_tangents.ipynb #38d49b21
+# %% ../../nbs/35_tangents.ipynb #bb7421a1
 _TRACE = 2.0**-1000
 
 
-def _orthogonalise(code: Code, vectors: Block, name: str, kept: Node) -> None:
+def _rescale(code: Code, vectors: Block, name: str, a: Index, kept: Node) -> Node:
+    """Bring vector a's largest entry between 1 and 2. Returns the power of two taken out."""
+
+    def power(i: Index) -> Node:
+        return from_bits(to_bits(vectors[i, a]) & (2047 << 52))
+
     size, count = vectors.rows.shape
-    doublings, least = (
-        code.array(f"{name} doublings", count, kind="bits"),
-        code.array(f"{name} least", count),
-    )
+    largest = code.fold(size - 1, power(size - 1), lambda most, i: larger(power(i), most))
+    stored = to_bits(largest) >> 52  # 1023 too high, which for a map `_growth` takes off
+    doublings = code.array(f"{name} doublings", count, kind="bits")
+    doublings[a] += stored if kept is YES else where(kept, stored - 1023, lift(0, "bits"))
+    for i in (code.columns if count == 1 else code.range)(size):
+        vectors[i, a] *= from_bits((2046 << 52) - to_bits(largest))  # exactly 1 / largest
+    return largest
+
+
+def _orthogonalise(code: Code, bundle: Bundle, kept: Node) -> None:
+    vectors, (size, count) = bundle.vectors, bundle.vectors.rows.shape
+    least, trace = code.array("vector least", count), code.array("vector trace", size, count)
     for a in code.range(count):
-        for i in code.range(size):
-            scattered = (to_real(i) + 1.3) * (to_real(i) + 0.7) * (to_real(a) + 0.618)
-            vectors[i, a] += _TRACE * (1 + scattered - apply("floor", scattered))
-
-        def power(i: Index, a: Index = a) -> Node:
-            return from_bits(to_bits(vectors[i, a]) & (2047 << 52))
-
-        largest = code.fold(size - 1, power(size - 1), lambda most, i: larger(power(i), most))
-        stored = to_bits(largest) >> 52  # 1023 too high, which for a map `_growth` takes off
-        doublings[a] += stored if kept is YES else where(kept, stored - 1023, lift(0, "bits"))
+        for i in bundle.components(size):
+            vectors[i, a] += trace[i, a]
+        largest = _rescale(code, vectors, "vector", a, kept)
         least[a] = where(kept, smaller(largest, least[a]), least[a])
-        for i in code.range(size):
-            vectors[i, a] *= from_bits((2046 << 52) - to_bits(largest))  # exactly 1 / largest
         inverse = -1 / inner(code, vectors, a, a) if count > 1 else lift(0)
         for j in code.columns(count, a + 1):
             overlap = inner(code, vectors, a, j) * inverse
@@ -106,7 +110,7 @@ class _Volume:
             volume[0, 0] *= bind(
                 code, self.rule, self.factor, step.time, state=step.old.state.__getitem__
             )[0]
-            _orthogonalise(code, volume, "volume", step.accepted)
+            _rescale(code, volume, "volume", 0, YES)
 
     def growth(self, code: Code, batch: Batch) -> Node:
         if self.rule.continuous:
@@ -115,11 +119,12 @@ class _Volume:
                 where(batch.ends, 0, code.lane.swelling),
             )
             return swelling
-        if not self.steady:
-            return _growth(code, code.array("volume", 1, 1), "volume", 0, batch.ends)
-        code.array("volume least", 1)[0] = factor = abs(
-            bind(code, self.rule, self.factor, lift(0))[0]
-        )
+        least = code.array("volume least", 1)
+        if not self.steady:  # a volume that is wiped out stays so until the batch ends
+            size = abs((volume := code.array("volume", 1, 1))[0, 0])
+            least[0], volume[0, 0] = smaller(size, least[0]), where(size < 1e-150, 1, size)
+            return _growth(code, volume, "volume", 0, batch.ends)
+        least[0] = factor = abs(bind(code, self.rule, self.factor, lift(0))[0])
         return apply("log", factor + _TRACE) * batch.duration
 
 # %% ../../nbs/35_tangents.ipynb #48c548c0
@@ -145,13 +150,15 @@ class Frame:
                 self.rule.size, 0, lambda most, i: larger(abs(new[i, 0] - old[i, 0]), most)
             )
             code.lane.turning += where(step.accepted, where(step.error < 1e-12, 1, turn), 0)
-        _orthogonalise(code, step.new.vectors, "vector", step.accepted)
+        _orthogonalise(code, step.new, step.accepted)
         if self.volume:
             self.volume.step(code, step)
         step.commit(step.accepted)
 
     def _tally(self, code: Code, batch: Batch) -> None:
         growth, vectors = code.scratch("growth", self.count), code.blocks["state vectors"]
+        if not self.rule.continuous:
+            notice_lost(code, self.rule.size)
         for a in code.range(self.vectors):
             growth[a] = _growth(code, vectors, "vector", a, batch.ends)
         if self.volume:
@@ -162,7 +169,10 @@ class Frame:
     def start(self, lanes: Lanes, seed: int) -> None:
         """Give every lane the same random orthonormal vectors."""
         vectors = _orthonormal(self.rule.size, self.vectors, seed)
-        lanes.assign({"state vectors": vectors[..., None], "volume": 1})
+        trace = _TRACE * np.copysign(1 + np.abs(vectors) / 2, vectors)
+        lanes.assign(
+            {"state vectors": vectors[..., None], "vector trace": trace[..., None], "volume": 1}
+        )
 
     def forget(self, lanes: Lanes) -> None:
         """Begin a new measurement, with the vectors as they are."""

@@ -78,10 +78,11 @@ def _gaps(pairs: Array) -> Array:
 def _spread(pairs: Array, count: int) -> Array:
     """The numbers of so many pairs that lie far apart."""
     places, picked = pairs.mean(axis=1), list[int]()
-    distance = 1e9 + ((places - places.mean(axis=0)) ** 2).sum(axis=1)
+    tree, distance = KDTree(places), 1e9 + ((places - places.mean(axis=0)) ** 2).sum(axis=1)
     for _ in range(min(count, len(places))):
         picked.append(latest := int(distance.argmax()))
-        distance = np.minimum(distance, ((places - places[latest]) ** 2).sum(axis=1))
+        near = np.array(tree.query_ball_point(places[latest], distance[latest] ** 0.5))
+        distance[near] = np.minimum(distance[near], ((places[near] - places[latest]) ** 2).sum(1))
         distance[latest] = -1
     return np.array(picked, int)
 

@@ -19,6 +19,7 @@ import xarray as xr
 from ..analysis.results import provenance
 from ..checks import finite_numbers, one_of, whole_number
 from ..engine.journal import Arrays, FilePath
+from ..engine.programs import Program
 from ..engine.runner import Chunk, Runner, Work, find_device, progress_bar, require_memory
 from .boxes import Bounds, Box, Survey, remembering
 from .ensemble import MARK, PLACE, VALUE, Ensemble, walk, walkers_at
@@ -274,12 +275,15 @@ def replica_exchange(
     """
     box, runner = Box(bounds, log), Runner(find_device("cpu"), False, executor)
     sampler = Sampler(box, steps, seed, betas, replicas, walkers, warmup, swap_every, move, start)
-    job = partial(_evaluate, functional, box)
+    job, one_by_one = (
+        partial(_evaluate, functional, box),
+        Program(lambda code: None, calls_python=True),
+    )
 
     def survey(unit: Array) -> Arrays:
         if executor is None:
             return job(Chunk(0, len(unit), runner.device, unit))
-        work = Work("functional", len(unit), 1, 1e8, 8, False, False, lambda a, b: unit[a:b])
+        work = Work("functional", len(unit), 1, 1e8, 8, one_by_one, lambda a, b: unit[a:b])
         return runner.run(job, work)
 
     with remembering(survey, box, checkpoint, lambda _: sampler.settings) as keep:

@@ -7,15 +7,27 @@ __all__ = ['TIME', 'Bundle', 'Rule', 'numbered', 'operations', 'TracedRule', 'bi
 
 # %% ../../nbs/22_rules.ipynb #7be8572f
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from ..engine.programs import Block, Code, Index
 from ..tracing.derivatives import push_forward
 from ..tracing.elementary import lower
-from ..tracing.graph import Array, Formula, Node, lift, ordered, substitute, symbol
+from chaos_nb.tracing.graph import (
+    Array,
+    Formula,
+    Node,
+    fold,
+    is_constant,
+    lift,
+    ordered,
+    substitute,
+    symbol,
+)
 
 # %% ../../nbs/22_rules.ipynb #95ad4a79
 class Bundle(NamedTuple):
@@ -33,12 +45,17 @@ class Bundle(NamedTuple):
         """Component i of vector j."""
         return self.vectors[i, j]
 
+    def components(self, stop: int) -> Iterable[Index]:
+        """A loop over the first index. With one vector, that is also the last."""
+        code = self.state.code
+        return (code.columns if self.vectors.rows.shape[1] <= 1 else code.range)(stop)
+
     def entries(self) -> Iterator[tuple[int, tuple[Index, ...]]]:
         """A loop over everything, for `bundle[part][index]`."""
         code, (size, count) = self.state.code, self.vectors.rows.shape
         yield from ((0, (i,)) for i in code.columns(size))
         for j in code.columns(count):
-            yield from ((1, (i, j)) for i in (code.columns if count == 1 else code.range)(size))
+            yield from ((1, (i, j)) for i in self.components(size))
 
 
 @dataclass(frozen=True)
@@ -57,6 +74,11 @@ class Rule(ABC):
     def cost(self, count: int) -> float:
         """Roughly how many operations that takes, with `count` vectors."""
 
+    @property
+    def unforgiving(self) -> bool:
+        """Whether it is certain that no finite result comes of an infinite or NaN state."""
+        return False
+
     @abstractmethod
     def contents(self, states: Array, parameters: Array) -> str:
         """A text that tells this rule from others, in any process. It may be tried at these."""
@@ -72,9 +94,33 @@ def numbered(prefix: str, count: int) -> list[Node]:
 
 def operations(formula: Sequence[Node]) -> int:
     """Roughly how many machine operations a formula takes."""
-    return sum(200 if n.op == "library" else 1 for n in ordered(lower(formula, {})) if n.args)
+    return sum(
+        200 if n.op == "library" else 1 for n in ordered(lower(formula, {}), lazy=True) if n.args
+    )
+
+# %% ../../nbs/22_rules.ipynb #c9a6deb3
+def _runs(outputs: Sequence[Node], state: Sequence[Node]) -> list[range]:
+    shifted = substitute(outputs, dict(zip(state, [*state[1:], symbol("beyond")], strict=True)))
+    ends = [i + 1 for i, n in enumerate(shifted[:-1]) if n is not outputs[i + 1]]
+    long = [range(a, b) for a, b in pairwise([0, *ends, len(outputs)]) if b - a >= 16]
+    # A loop cannot share work between neighbours, and is kept only where that matters little.
+    return [
+        r
+        for r in long
+        if len(r) * operations([outputs[r.start]]) <= 2.5 * operations([outputs[i] for i in r])
+    ]
 
 
+def _spoilt_by(n: Node, *args: int) -> int:
+    """As bits, the inputs that make this node infinite or NaN if they are."""
+    if n.op == "where":
+        return args[1] & args[2]
+    if n.op in ("divide", "remainder") or (n.op == "power" and is_constant(n.args[1], 2)):
+        return args[0]
+    strict = "add subtract multiply fma negative absolute sqrt sin cos log".split()
+    return reduce(or_, args) if n.op in strict else 0
+
+# %% ../../nbs/22_rules.ipynb #1ea4bf28
 @dataclass(frozen=True)
 class TracedRule(Rule):
     """One output per component, in terms of `TIME` and the numbered `state` and `parameter`s."""
@@ -98,6 +144,15 @@ class TracedRule(Rule):
         return Formula([sum((push_forward([f], {x: 1})[0] for f, x in pairs), lift(0))])
 
     @cached_property
+    def unforgiving(self) -> bool:
+        spoilt = fold(self.outputs, _spoilt_by, {x: 1 << i for i, x in enumerate(self.state)})
+        return bool(reduce(or_, spoilt) == 2**self.size - 1)
+
+    @cached_property
+    def runs(self) -> list[range]:
+        return _runs(self.outputs, self.state)
+
+    @cached_property
     def _costs(self) -> tuple[int, int]:
         return operations(self.outputs), sum(
             1 for n in ordered(self.moves, set(ordered(self.outputs))) if n.args
@@ -110,19 +165,34 @@ class TracedRule(Rule):
         return repr(self.outputs)
 
     def write(self, code: Code, time: Node, source: Bundle, target: Bundle) -> None:
-        count = source.vectors.rows.shape[1]
-        for j in code.columns(max(count, 1)):
-            given: dict[str, Callable[[int], Node]] = {
-                "state": source.state.__getitem__,
-                "tangent": partial(source.entry, j),
-            }
-            results = bind(
-                code, self, [*self.outputs, *self.moves[: self.size * bool(count)]], time, **given
-            )
-            for i in range(self.size):
-                target.state[i] = results[i]
-                if count:
-                    target.vectors[i, j] = results[self.size + i]
+        for j in code.columns(max(source.vectors.rows.shape[1], 1)):
+            write = partial(self._write_some, code, time, source, target, j)
+            for run in self.runs:  # first, because a loop may overshoot
+                for shift in source.components(len(run)):
+                    write([run.start], shift)
+            write(sorted(set(range(self.size)).difference(*self.runs)), 0)
+
+    def _write_some(
+        self,
+        code: Code,
+        time: Node,
+        source: Bundle,
+        target: Bundle,
+        j: Index,
+        some: list[int],
+        shift: Index,
+    ) -> None:
+        formula = [
+            f[i]
+            for i in some
+            for f in (self.outputs, self.moves)[: 1 + bool(source.vectors.rows.size)]
+        ]
+        state, tangent = (lambda i: source.state[i + shift]), (lambda i: source.entry(j, i + shift))
+        results = iter(bind(code, self, formula, time, state=state, tangent=tangent))
+        for i in some:
+            target.state[i + shift] = next(results)
+            if source.vectors.rows.size:
+                target.vectors[i + shift, j] = next(results)
 
 # %% ../../nbs/22_rules.ipynb #3954b20c
 def bind(

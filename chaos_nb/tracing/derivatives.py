@@ -28,10 +28,12 @@ def _capped(slope: Node) -> Node:
 
 
 def _power(z: Node, a: Node, b: Node) -> tuple[Value, Value]:
-    slope = b * a ** (b - 1)
-    smooth = b.op == "constant" and b.data >= 1
-    slope = slope if smooth else where(b.equals(0), 0, _capped(slope))
-    return slope, where(z.equals(0), 0, z * apply("log", a))
+    by_exponent = where(z.equals(0), 0, z * apply("log", a))
+    if b.op == "constant" and b.data in range(1, 34):
+        return b * a ** (b - 1), by_exponent
+    at_zero = where(b.equals(0) | (b > 1), 0, where(b.equals(1), 1, b * math.inf))
+    slope = where(a.equals(0), at_zero, b * (z / a))  # which spares a second power
+    return _capped(slope), by_exponent
 
 
 def _sech_squared(x: Node) -> Node:
@@ -85,8 +87,9 @@ def _tangent(z: Node, *moves: Node) -> Node:
         return where(z.args[0], *moves[1:])
     if z.op == "divide":
         (a, b), (da, db) = z.args, moves
-        inverse = z * clamp(1 / a, -1e300, 1e300) if is_constant(da, 0) else 1 / b
-        return where(abs(z) < 1e-270, da, fma(-z, db, da)) * inverse
+        if is_constant(da, 0):
+            return where(abs(z) < 1e-270, 0, z * db) * (z * clamp(-1 / a, -1e300, 1e300))
+        return where(abs(z) < 1e-270, da, fma(-z, db, da)) * (1 / b)
     return dot(_RULES[z.op](z, *z.args), moves)
 
 

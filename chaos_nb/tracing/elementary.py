@@ -21,6 +21,7 @@ from chaos_nb.tracing.graph import (
     from_bits,
     lift,
     node,
+    rarely,
     to_bits,
     where,
 )
@@ -136,8 +137,8 @@ _SIN_TAIL = tuple((-1) ** (n + 1) / factorial(2 * n + 3) for n in range(12))
 _COS_TAIL = tuple((-1) ** n / factorial(2 * n + 4) for n in range(12))
 
 
-def _rarely(condition: Node, usual: Node, name: str, *args: Node) -> Node:
-    return node("rarely", (condition, usual, *args), data=name)
+def _library(name: str, *args: Node) -> Node:
+    return node("library", args, data=name.replace("arc", "a"))
 
 
 def _circular(name: str, x: Node) -> Node:
@@ -159,24 +160,51 @@ def _circular(name: str, x: Node) -> Node:
         usual, other = (sin, cos) if name == "sin" else (cos, sin)
         sign = ((quarter + int(name == "cos")) >> 1) << 63
         value = from_bits(to_bits(where(odd, other.high, usual.high)) ^ sign)
-    return _rarely((abs(x) > 1e12) & (abs(x) < inf), value, name, x)
+    return rarely((abs(x) > 1e12) & (abs(x) < inf), _library(name, x), value)
+
+# %% ../../nbs/07_elementary.ipynb #4cd362e1
+_ARCTAN_TAIL = tuple((-1) ** (n + 1) / (2 * n + 3) for n in range(30))
+
+
+def _extreme(size: Node) -> Node:
+    return (size < 1e-140) | (size > 1e140)
+
+
+def _arctan2(y: Node, x: Node) -> Node:
+    steep, left = abs(y) > abs(x), x < 0
+    a, b = where(steep, abs(x), abs(y)), where(steep, abs(y), abs(x))
+    turned = where(a + a > b, 1, 0)
+    t = Pair(fma(-turned, b, a)).over(Pair(b, turned * a).tidy())
+    z = t.high * t.high
+    low = fma(t.high * z, polynomial(economised(_ARCTAN_TAIL, 0, 0.25, 13), z), t.low)
+    sign = where(steep ^ left, -1, 1)
+    quarters = fma(sign, turned * 0.5, where(steep, 1, where(left, 2, 0)))
+    rest = fma(sign, t.high, fma(sign, low, quarters * _HALF_PI[1]))
+    angle = apply("copysign", fma(quarters, _HALF_PI[0], rest), y)
+    return rarely(_extreme(b), _library("arctan2", y, x), angle)
+
+
+def _hypot(x: Node, y: Node) -> Node:
+    extreme = _extreme(abs(x) + abs(y)) | abs(x).equals(inf) | abs(y).equals(inf)
+    return rarely(extreme, _library("hypot", x, y), apply("sqrt", fma(x, x, y * y)))
 
 # %% ../../nbs/07_elementary.ipynb #890df5a0
 def _remainder(x: Node, y: Node) -> Node:
     quotient = apply("floor", x / y)
     hard = ((abs(quotient) > 2.0**51) | abs(y).equals(inf)) & (abs(x) < inf)
-    rest = _rarely(hard, fma(-quotient, y, x), "fmod", x, y)
+    rest = rarely(hard, _library("fmod", x, y), fma(-quotient, y, x))
     return where(rest * apply("copysign", 1, y) < 0, rest + y, rest)
 
-# %% ../../nbs/07_elementary.ipynb #89f0827d
-def _library(name: str, *args: Node) -> Node:
-    return node("library", args, data=name.replace("arc", "a"))
-
-
-_IN_LIBRARY = "arcsin arccos arctan arctan2 arcsinh arccosh arctanh cbrt hypot erf erfc".split()
+# %% ../../nbs/07_elementary.ipynb #75321640
+_IN_LIBRARY = "arcsinh arccosh arctanh cbrt erf erfc".split()
 _LOWERED: dict[str, Callable[..., Node]] = {
     **{name: partial(_library, name) for name in _IN_LIBRARY},
     **{name: partial(_circular, name) for name in ("sin", "cos", "tan")},
+    "arctan2": _arctan2,
+    "arctan": lambda x: _arctan2(x, lift(1)),
+    "arcsin": lambda x: _arctan2(x, apply("sqrt", fma(-x, x, 1))),
+    "arccos": lambda x: _arctan2(apply("sqrt", fma(-x, x, 1)), x),
+    "hypot": _hypot,
     "exp": lambda x: _exp(Pair(x)),
     "expm1": lambda x: where(x > 40, _exp(Pair(x)), _expm1_pair(x).high),
     "sinh": _sinh,
