@@ -8,7 +8,7 @@ from importlib import import_module
 
 from chaos_nb.engine.processor import Processor
 
-PARTS = ["exponents", "sampling", "learning", "cluster"]
+PARTS = ["exponents", "hardware", "calls", "sampling", "learning", "cluster"]
 
 
 def run_among(python, module, *arguments):

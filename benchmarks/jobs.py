@@ -18,6 +18,7 @@ class Job:
     time: int
     unit: str = "ns per step"
     scale: float = 1e9
+    settling: int = 0  # if given, the job is a diagram of the later steps, and is judged by its means
 
     def values(self, thinning=1):
         """The parameter's values. A slow peer is given only every so-many-th."""
@@ -31,18 +32,17 @@ JOBS = {
     "lorenz": Job("Lorenz spectrum, 1,024 values of rho", "lorenz", 28, 48, 1024, 500, **FLOW),
     "one-lorenz": Job("One Lorenz spectrum", "lorenz", 28, 28, 1, 500, **FLOW),
     "one-henon": Job("One Henon spectrum", "henon", 1.4, 1.4, 1, 1_000_000),
+    "diagram": Job("Logistic diagram, 1,000 values of mu", "logistic", 2.8, 4, 1000, 800, settling=500),
 }
 
 
-def measure(job, run, thinning=1):
-    """The best of three warm runs, in the job's unit, and the exponents (cell, index)."""
+def measure(job, run, answers, thinning=1):
+    """The best warm run in a second or three runs, in the job's unit, and `answers` (cell, index)."""
     values, times = job.values(thinning), []
-    for _ in range(4):
+    found = np.reshape(answers(values), (len(values), -1))
+    while len(times) < 3 or sum(times) < 1:
         start = time.perf_counter()
-        exponents = run(values)
+        run(values)
         times.append(time.perf_counter() - start)
-    return {
-        "time": min(times[1:]) / len(values) / job.time * job.scale,
-        "exponents": np.reshape(exponents, (len(values), -1)).tolist(),
-        "thinning": thinning,
-    }
+    best = min(times) / len(values) / job.time * job.scale
+    return {"time": best, "answers": found.tolist(), "thinning": thinning}

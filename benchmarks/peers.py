@@ -85,6 +85,9 @@ def with_pynamicalsys(job):
     import numba
     from pynamicalsys import DiscreteDynamicalSystem
 
+    if job.settling:
+        diagram = DiscreteDynamicalSystem(model="logistic map").bifurcation_diagram
+        return lambda mu: diagram([0.3], 0, mu, job.time, transient_time=job.settling)[1]
     if job.system == "henon":
         henon = DiscreteDynamicalSystem(model="henon map")
         return lambda values: [henon.lyapunov([0.1, 0.1], job.time, [a, B], "ER") for a in values]
@@ -108,6 +111,11 @@ def with_pynamicalsys(job):
 # exponents move by less than 0.002 from those at 1e-6. It renormalises as seldom as is safe.
 def with_tsdynamics(job, rtol=1e-5):
     import tsdynamics as ts
+
+    if job.settling:
+        options = {"points_per_value": job.time - job.settling, "transient": job.settling}
+        logistic = ts.systems.Logistic()
+        return lambda mu: ts.analysis.orbit_diagram(logistic, "r", mu, ic=[0.3], **options).points
 
     def run(value):
         if job.system == "henon":
@@ -160,20 +168,25 @@ def prepared(job, peer):
     return PEERS[peer][0](JOBS[job])
 
 
-def share(job, peer, values):
-    return np.asarray(prepared(job, peer)(values))
+def work(job, peer, values):
+    prepared(job, peer)(values)
+
+
+def answers(job, peer, values):
+    found = np.asarray(prepared(job, peer)(values))
+    return found.reshape(len(values), -1).mean(axis=1) if JOBS[job].settling else found
 
 
 if __name__ == "__main__":
-    job, peer = sys.argv[1:]
+    name, peer = sys.argv[1:]
     if not importlib.util.find_spec(peer):
         sys.exit(print("null"))
-    cores = min(os.cpu_count(), JOBS[job].cells)
+    cores = min(os.cpu_count(), (job := JOBS[name]).cells)
     with multiprocessing.get_context("spawn").Pool(cores) as pool:
 
-        def run(values):
-            return np.concatenate(
-                pool.map(partial(share, job, peer), np.array_split(values, cores))
-            )
+        def shared(function, values):
+            return pool.map(partial(function, name, peer), np.array_split(values, cores))
 
-        print(json.dumps(measure(JOBS[job], run, min(PEERS[peer][1], JOBS[job].cells))))
+        thinning = 1 if job.settling else min(PEERS[peer][1], job.cells)
+        run, check = partial(shared, work), lambda values: np.concatenate(shared(answers, values))
+        print(json.dumps(measure(job, run, check, thinning)))

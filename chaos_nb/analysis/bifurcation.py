@@ -92,7 +92,7 @@ class _Diagram:
     def count(self, limits: tuple[float, float], chunk: Chunk) -> dict[str, Array]:
         settled, cells = self._settled(chunk), chunk.stop - chunk.start
         settled.assign({"low": limits[0], "high": limits[1], "bins": self.bins})
-        out = settled.arrays.zeros((cells, self.bins))
+        out = settled.output(cells, self.bins)
         bounded = self._sample(lanes := settled.take(np.arange(settled.count)), out)
         if not bounded.all():
             out[...] = 0

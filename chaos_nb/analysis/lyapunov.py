@@ -65,7 +65,7 @@ def _details(lanes: Lanes, history: Array, dt: float) -> dict[str, Array]:
 @np.errstate(all="ignore")  # lanes that are lost hold anything
 def _measure(job: "Measurement", lanes: Lanes, span: Span) -> tuple[dict[str, Array], Array]:
     """Arrays with a row per lane, and which lanes should go on."""
-    history = lanes.arrays.zeros((lanes.count * job.details, BATCHES, job.count + 1))
+    history = lanes.output(lanes.count * job.details, BATCHES, job.count + 1)
     lanes.assign({"slot": np.arange(lanes.count) * BATCHES * (job.count + 1)})
     start, dt = lanes["state"], job.orbits.dt
     bounded, estimate = _observe(job.frame, lanes, span, history)

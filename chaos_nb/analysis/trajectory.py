@@ -52,7 +52,7 @@ def recorder(rule: Rule, watcher: Watcher, timed: bool = False) -> Program:
 
 def record(lanes: Lanes, span: Span, points: int, width: int) -> Array:
     """Advance, and return the first `points` records (lane, point, width). A lost lane is NaN."""
-    is_flow, out = "events" in lanes, lanes.arrays.zeros((lanes.count, points, width))
+    is_flow, out = "events" in lanes, lanes.output(lanes.count, points, width)
     first = 0 if is_flow else lanes.step
     lanes.assign(
         {"slot": (np.arange(lanes.count) * points - first) * width, "slot_end": first + points}
@@ -60,7 +60,7 @@ def record(lanes: Lanes, span: Span, points: int, width: int) -> Array:
     advance(lanes, span, out)
     rows = lanes.chunk.device.fetch(out)
     rows[lanes["lost"] != 0] = np.nan
-    if is_flow:
+    if is_flow and (lanes["events"] < points).any():
         rows[np.arange(points) >= lanes["events"][:, None]] = np.nan
     return rows
 

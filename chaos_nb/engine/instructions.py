@@ -8,6 +8,7 @@ __all__ = ['ARGUMENTS', 'type_of', 'Writer']
 # %% ../../nbs/11_instructions.ipynb #70c3a29d
 import struct
 from collections.abc import Iterable
+from functools import reduce
 from itertools import count
 
 from ..tracing.graph import Kind, Node, ordered, where
@@ -150,6 +151,12 @@ class Writer(_Lines):
         """A written node that is the same in all lanes."""
         return _literal(n.kind, n.data, width) if n.op == "constant" else self.shared[n]
 
+    def some(self, truths: list[str], width: int) -> str:
+        """Whether any of these vectors is true in any lane."""
+        kind = type_of("truth", width)
+        either = reduce(lambda a, b: self.put(f"or {kind} {a}, {b}"), truths)
+        return self.put(f"icmp ne i{width} {self.put(f'bitcast {kind} {either} to i{width}')}, 0")
+
     def every(self, truths: str) -> str:
         """Whether a vector is true in all its lanes."""
         bits = self.put(f"bitcast {type_of('truth', self.width)} {truths} to i{self.width}")
@@ -218,10 +225,7 @@ def _call_library(out: Writer, name: str, names: tuple[str, ...], width: int) ->
 def _branch(out: Writer, n: Node) -> None:
     varies = any(a in out.varying for inner in ordered([n], out) for a in inner.args)
     width, names = (out.width, out.lanes) if varies else (1, lambda a: [out.scalar(a)])
-    (needed, *others), usual, truth = names(n.args[0]), names(n.args[2]), type_of("truth", width)
-    for condition in others:
-        needed = out.put(f"or {truth} {needed}, {condition}")
-    needed = out.put(f"icmp ne i{width} {out.put(f'bitcast {truth} {needed} to i{width}')}, 0")
+    needed, usual = out.some(names(n.args[0]), width), names(n.args[2])
     before, rare, after, sizes = out.block, out.fresh(), out.fresh(), out.known()
     seldom = '!prof !{!"branch_weights", i32 1, i32 10000}'
     out.begin(rare, f"i1 {needed}, label %{rare}, label %{after}, {seldom}")

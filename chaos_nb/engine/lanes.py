@@ -64,6 +64,10 @@ class Lanes:
                 value = value if np.isscalar(value) else self.arrays.asarray(value)
                 self.table[self._index(name), : self.count] = value
 
+    def output(self, *shape: int) -> Array:
+        """An array to deposit in. Writing its zeros now spares a second page fault later."""
+        return self.arrays.full(shape, 0.0)
+
     def take(self, places: Array) -> "Lanes":
         """An independent copy of the lanes with these numbers."""
         taken = copy.copy(self)

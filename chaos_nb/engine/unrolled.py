@@ -89,7 +89,11 @@ def _store(out: Writer, n: Node, values: list[str], addresses: list[str]) -> Non
 
 def _record(out: Writer, deposit: Sequence[Node], buffer: str) -> None:
     lanes = out.width * out.copies
-    out.begin("record", f"i1 {out.put('icmp sgt i64 %size, 0')}, label %record, label %recorded")
+    out.begin("look", f"i1 {out.put('icmp sgt i64 %size, 0')}, label %look, label %recorded")
+    out.write([wanted := deposit[0] >= 0])
+    out.begin(
+        "record", f"i1 {out.some(out.lanes(wanted), out.width)}, label %record, label %recorded"
+    )
     out.write(deposit)
     for i, n in enumerate(deposit):
         _store(out, n, out.lanes(n), _addresses(out, buffer, i * lanes))

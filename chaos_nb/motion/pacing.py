@@ -74,12 +74,12 @@ def _advance_flow(lanes: Lanes, span: Span, out: Array) -> None:
             part, places = part.take(going), places[going]
 
 
-def advance(lanes: Lanes, span: Span, out: Array = None) -> None:
-    """Go on for `span`, in `BATCHES` batches if it is long enough."""
+def advance(lanes: Lanes, span: Span, out: Array = None, rounds: int = 2) -> None:
+    """Go on for `span`. A map does so in so many `rounds`, if it is long enough."""
     if "until" not in lanes:
-        length, longer = divmod(int(span.amount), BATCHES)
+        length, longer = divmod(int(span.amount), rounds)
         lanes.advance(length + 1, longer, out)
-        lanes.advance(length, BATCHES - longer, out)
+        lanes.advance(length, rounds - longer, out)
     elif span.amount:
         _advance_flow(lanes, span, out)
 
@@ -94,13 +94,13 @@ def follow(lanes: Lanes, span: Span, out: Array = None) -> Array:
     timed, steps = span.unit == "time", span.amount * (30 if span.unit.endswith("events") else 1)
     start = lanes["time"] if timed else 0 if "until" in lanes else lanes.step
     lanes.assign({"halfway": start + steps / 2, "early_peak": lanes["peak"]})
-    advance(lanes, span, out)
+    advance(lanes, span, out, BATCHES)
     bounded = lanes["lost"] == 0
     growing = places = _growing(lanes, lanes["early_peak"], 3)
     while places.size:
         lanes = lanes.take(growing)
         before = lanes["peak"]
-        advance(lanes, Span(max(span.amount, 100)) if span.unit == "steps" else span)
+        advance(lanes, Span(max(span.amount, 100)) if span.unit == "steps" else span, None, BATCHES)
         bounded[places] = lanes["lost"] == 0
         growing = _growing(lanes, before, 2)
         places = places[growing]

@@ -74,7 +74,8 @@ def _orthogonalise(code: Code, bundle: Bundle, kept: Node) -> None:
 
 def _growth(code: Code, vectors: Block, name: str, a: Index, ends: Node) -> Node:
     """The logarithm of vector a's growth in this batch. Where the batch ends, start afresh."""
-    doublings, norm = code.blocks[f"{name} doublings"], apply("sqrt", inner(code, vectors, a, a))
+    doublings, single = code.blocks[f"{name} doublings"], len(vectors.rows) == 1
+    norm = abs(vectors[0, a]) if single else apply("sqrt", inner(code, vectors, a, a))
     counted = doublings[a] - (1023 * PERIOD if ends is YES else 0)
     doublings[a] = where(ends, lift(0, "bits"), counted)
     for i in code.range(len(vectors.rows)):

@@ -1,0 +1,86 @@
+"""How near the kernels come to the processor's peak: `PARTS=hardware`.
+
+The peak is that of a program made of nothing but independent fused multiply-adds. A kernel's
+instructions are counted in the assembly of its inner loop, and timed on one core.
+"""
+
+import re
+import time
+from collections import Counter
+
+import numpy as np
+
+from chaos_nb import systems
+from chaos_nb.engine.lanes import Lanes
+from chaos_nb.engine.processor import Processor
+from chaos_nb.engine.programs import Program
+from chaos_nb.motion.pacing import prepare_flow
+from chaos_nb.motion.tangents import frame_for
+from chaos_nb.tracing.graph import fma
+
+HOST, LANES = Processor.host(), 1920
+KINDS = {  # of vector instruction, on x86 or Arm
+    "multiply-adds": r"vfn?m(add|sub)|fml[as]",
+    "multiplications": r"vmul|fmul",
+    "additions": r"v(add|sub)pd|f(add|sub)",
+    "divisions": r"vdiv|fdiv",
+    "comparisons": r"v(min|max|cmp|blend)|fcm|fm(in|ax)",
+}
+
+
+def seconds_per_vector(lanes, steps):
+    times = []
+    for _ in range(7):
+        start = time.perf_counter()
+        lanes.advance(steps)
+        times.append(time.perf_counter() - start)
+    return min(times) / steps / (lanes.count / HOST.width)
+
+
+def rate(operation):
+    """How many vectors a core gets through this operation in a second."""
+
+    def step(code):
+        for _ in range(20):
+            code.lane.x = operation(code.lane.x)
+
+    (lanes := Lanes(Program(step), LANES)).assign({"x": 1.3})
+    return 20 / seconds_per_vector(lanes, 2000)
+
+
+def instructions(program):
+    """The inner loop's instructions by kind, for one vector of orbits."""
+    emitted = HOST.emit(program)
+    text = HOST.machine().emit_assembly(HOST.module(emitted))
+    function = re.search(r"(?s)\n_?(wide|narrow):.*?\n\tretq?\n", text.replace("\nnarrow:", "\n:", "wide:" in text))[0]
+    loop = max((m[2] for m in re.finditer(r"(?s)(\.?LBB\w+):(.*)\s\1\n", function)), key=len)
+    names = re.findall(r"^\t(\w+)", loop, re.M)
+    counts = Counter(next((k for k, p in KINDS.items() if re.match(p, n)), "other") for n in names)
+    return {kind: counts[kind] * HOST.width / emitted.block for kind in [*KINDS, "other"]}
+
+
+def running(system):
+    frame = frame_for(system.rule, system.rule.size)
+    frame.start(lanes := Lanes(frame.program, LANES, seed=1), 0)
+    values = system.grid.values(np.zeros(1, int))
+    lanes.assign({"state": 0.1, "parameter": [[values[name]] for name in system.parameters]})
+    if system.rule.continuous:
+        prepare_flow(lanes, 1e-5, None, np.inf)
+        lanes.assign(dict.fromkeys(["until", "most_steps", "most_events", "longest"], np.inf))
+    return lanes
+
+
+def report(among_peers=None):
+    peak, dividing = rate(lambda x: fma(x, 0.5, 0.9)), rate(lambda x: 1.7 / x)
+    print(f"\nOne core: {2 * HOST.width * peak / 1e9:.1f} GFLOP/s at the peak;", end=" ")
+    print(f"a division takes as long as {peak / dividing:.1f} multiply-adds.\n")
+    print("| Kernel |", " | ".join([*KINDS, "other"]), "| ns | share of the peak | multipliers busy |")
+    print("|---|" + "--:|" * (len(KINDS) + 4))
+    for system in (systems.neuron, systems.henon, systems.lorenz):
+        lanes = running(system)
+        taken, counts = seconds_per_vector(lanes, round(2e5 / lanes.program.cost)), instructions(lanes.program)
+        fused, products, sums, quotients, comparisons, _ = counts.values()
+        share = (2 * fused + products + sums + quotients) / (2 * peak * taken)
+        busy = (fused + products + quotients + comparisons) / (peak * taken)
+        listed = " | ".join(f"{count:.0f}" for count in counts.values())
+        print(f"| {system.name} | {listed} | {1e9 * taken:.1f} | {share:.0%} | {busy:.0%} |")
