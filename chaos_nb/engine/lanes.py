@@ -82,8 +82,8 @@ class Lanes:
     def advance(self, period: int, rounds: int = 1, out: Array = None) -> None:
         """Take `rounds` rounds of `period` steps. Deposits are added to `out`, if given."""
         start, stop, cost = self.step, self.step + period * rounds, self.program.cost
-        out, block = self.table[:0] if out is None else out, self.kernel.layout.block
-        budget, least = 0.01 * self.chunk.device.pace / cost, self._abreast + -self._abreast % block
+        out = self.table[:0] if out is None else out
+        budget, least = 0.01 * self.chunk.device.pace / cost, self._abreast  # in steps of a lane
         group = least * (1 + int(budget / (least * (stop - start + 1))))
         for begin in range(0, self.count, group):
             table, count = self.table[:, begin : begin + group], min(group, self.count - begin)

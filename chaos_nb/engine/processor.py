@@ -45,7 +45,11 @@ class Device(Hashable, Protocol):
     def compile(self, program: Program, abreast: bool) -> Kernel: ...
     def fetch(self, array: Array) -> Array: ...
 
-# %% ../../nbs/15_processor.ipynb #380d2a63
+# %% ../../nbs/15_processor.ipynb #47e4ae80
+def _copies(program: Program) -> int:
+    return max(1, min(12, int(1000 / program.cost)))
+
+
 @dataclass(frozen=True)
 class Processor:
     """A CPU, named as LLVM names it. `Processor.host()` is the one that we run on."""
@@ -82,14 +86,14 @@ class Processor:
     def abreast(self, program: Program, lanes: int) -> int:
         """How many lanes take no longer than one, if there are so many in all."""
         if program.unrolled:
-            return 8 * self.width
+            return self.width * _copies(program)
         worthwhile = (
             2 * lanes > self.width * self.threads and program.cost < 3e6
         )  # or the cache overflows
         return self.width if worthwhile and not program.calls_python else 1
 
     def emit(self, program: Program, abreast: bool = True) -> Emitted:
-        return emit(program, self.width, max(1, min(8, int(1000 / program.cost))), abreast)
+        return emit(program, self.width, _copies(program), abreast)
 
     def machine(self) -> Any:
         llvm.initialize_all_targets()

@@ -8,6 +8,7 @@ __all__ = ['push_forward', 'jacobian']
 # %% ../../nbs/05_derivatives.ipynb #8d98eac9
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from chaos_nb.tracing.graph import (
     Node,
@@ -79,23 +80,57 @@ _RULES: dict[str, Callable[..., Sequence[Value]]] = {
     "erfc": lambda z, a: (-2 / math.sqrt(math.pi) * apply("exp", -a * a),),
 }
 
-# %% ../../nbs/05_derivatives.ipynb #23927bbd
-def _tangent(z: Node, *moves: Node) -> Node:
-    if z.kind != "real" or all(is_constant(m, 0) for m in moves):
-        return lift(0)
+# %% ../../nbs/05_derivatives.ipynb #4d90a89c
+class _Move(NamedTuple):
+    """The product of a `scale` that does not move, and the `rest`."""
+
+    scale: Node
+    rest: Node
+
+
+def _whole(move: _Move) -> Node:
+    return fma(move.scale, move.rest, 0)
+
+
+def _quotient(z: Node, da: _Move, db: _Move) -> _Move:
+    (a, b), vanished = z.args, abs(z) < 1e-270
+    if is_constant(db.rest, 0):
+        return _Move(da.scale / b, da.rest)
+    if is_constant(da.rest, 0):
+        scale = where(abs(a) < 1e-200, 0, -db.scale / a)
+        return _Move(scale, where(vanished, 0, z * db.rest) * z)
+    return _Move(lift(1), where(vanished, _whole(da), fma(-z, _whole(db), _whole(da))) * (1 / b))
+
+
+def _tangent(z: Node, *moves: _Move) -> _Move:
+    moving = [i for i, move in enumerate(moves) if not is_constant(move.rest, 0)]
+    if z.kind != "real" or not moving:
+        return _Move(lift(1), lift(0))
     if z.op == "where":
-        return where(z.args[0], *moves[1:])
+        return _Move(lift(1), where(z.args[0], *map(_whole, moves[1:])))
     if z.op == "divide":
-        (a, b), (da, db) = z.args, moves
-        if is_constant(da, 0):
-            return where(abs(z) < 1e-270, 0, z * db) * (z * clamp(-1 / a, -1e300, 1e300))
-        return where(abs(z) < 1e-270, da, fma(-z, db, da)) * (1 / b)
-    return dot(_RULES[z.op](z, *z.args), moves)
+        return _quotient(z, *moves)
+    slopes = _RULES[z.op](z, *z.args)
+    if len(moving) > 1:
+        terms = sorted(
+            ((fma(slopes[i], moves[i].scale, 0), moves[i].rest) for i in moving), key=_is_product
+        )
+        return _Move(lift(1), dot(*zip(*terms, strict=True)))
+    slope, (scale, rest) = slopes[moving[0]], moves[moving[0]]
+    if z.op in ("add", "subtract", "multiply", "negative", "fma"):
+        return _Move(scale * slope, rest)
+    return _Move(scale, fma(slope, rest, 0))
+
+
+def _is_product(factors: tuple[Node, Node]) -> bool:
+    """The first term of a sum is free if it needs no multiplication."""
+    return not any(is_constant(factor, 1) for factor in factors)
 
 
 def push_forward(outputs: Sequence[Node], direction: Mapping[Node, Value]) -> list[Node]:
     """How the outputs move when the inputs move along `direction`: the product J v."""
-    return fold(outputs, _tangent, {n: lift(v) for n, v in direction.items()})
+    start = {n: _Move(lift(1), lift(v)) for n, v in direction.items()}
+    return list(map(_whole, fold(outputs, _tangent, start)))
 
 
 def jacobian(outputs: Sequence[Node], inputs: Sequence[Node]) -> list[tuple[Node, ...]]:
