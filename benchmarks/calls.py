@@ -157,7 +157,10 @@ CALLS = {
     "lyapunov, a flow, own lengths: cells": (CELLS[:3], sweep(ch.lyapunov, spiral)),
     "lyapunov, uneven steps: cells": (CELLS[:4], sweep(ch.lyapunov, relaxing, time=100)),
     "lyapunov, 100 rings: components": (SIZES, growing(ch.lyapunov, ring, 100, time=10_000)),
-    "spectrum, 10 rings: components": (SIZES, growing(ch.spectrum, ring, 10, time=100, transient=0)),
+    "spectrum, 10 rings: components": (
+        SIZES,
+        growing(ch.spectrum, ring, 10, time=100, transient=0),
+    ),
     "lyapunov, 100 Lorenz-96: components": (
         SIZES[1:],
         growing(ch.lyapunov, lorenz96, 100, time=50, transient=5),

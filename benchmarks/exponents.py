@@ -49,7 +49,9 @@ def ours(job):
     def run(values):
         system = getattr(ch.systems, job.system).at(**{SWEPT[job.system]: values})
         if job.settling:
-            return ch.bifurcation(system, orbits=1, transient=job.settling, time=job.time - job.settling)
+            return ch.bifurcation(
+                system, orbits=1, transient=job.settling, time=job.time - job.settling
+            )
         return ch.spectrum(system, time=job.time, transient=0)
 
     def answers(values):
@@ -62,9 +64,7 @@ def ours(job):
 def row(name, theirs, own):
     if theirs is None:
         return f"| {name} | not installed | | |"
-    gap = np.nanmedian(
-        np.abs(np.array(own["answers"])[:: theirs["thinning"]] - theirs["answers"])
-    )
+    gap = np.nanmedian(np.abs(np.array(own["answers"])[:: theirs["thinning"]] - theirs["answers"]))
     if not gap < 0.03:
         sys.exit(f"{name} disagrees with chaos_nb: the median difference is {gap}")
     return f"| {name} | {theirs['time']:.3g} | {theirs['time'] / own['time']:.3g} | {gap:.0e} |"

@@ -52,7 +52,9 @@ def instructions(program):
     """The inner loop's instructions by kind, for one vector of orbits."""
     emitted = HOST.emit(program)
     text = HOST.machine().emit_assembly(HOST.module(emitted))
-    function = re.search(r"(?s)\n_?(wide|narrow):.*?\n\tretq?\n", text.replace("\nnarrow:", "\n:", "wide:" in text))[0]
+    function = re.search(
+        r"(?s)\n_?(wide|narrow):.*?\n\tretq?\n", text.replace("\nnarrow:", "\n:", "wide:" in text)
+    )[0]
     loop = max((m[2] for m in re.finditer(r"(?s)(\.?LBB\w+):(.*)\s\1\n", function)), key=len)
     names = re.findall(r"^\t(\w+)", loop, re.M)
     counts = Counter(next((k for k, p in KINDS.items() if re.match(p, n)), "other") for n in names)
@@ -74,11 +76,16 @@ def report(among_peers=None):
     peak, dividing = rate(lambda x: fma(x, 0.5, 0.9)), rate(lambda x: 1.7 / x)
     print(f"\nOne core: {2 * HOST.width * peak / 1e9:.1f} GFLOP/s at the peak;", end=" ")
     print(f"a division takes as long as {peak / dividing:.1f} multiply-adds.\n")
-    print("| Kernel |", " | ".join([*KINDS, "other"]), "| ns | share of the peak | multipliers busy |")
+    print(
+        "| Kernel |", " | ".join([*KINDS, "other"]), "| ns | share of the peak | multipliers busy |"
+    )
     print("|---|" + "--:|" * (len(KINDS) + 4))
     for system in (systems.neuron, systems.henon, systems.lorenz):
         lanes = running(system)
-        taken, counts = seconds_per_vector(lanes, round(2e5 / lanes.program.cost)), instructions(lanes.program)
+        taken, counts = (
+            seconds_per_vector(lanes, round(2e5 / lanes.program.cost)),
+            instructions(lanes.program),
+        )
         fused, products, sums, quotients, comparisons, _ = counts.values()
         share = (2 * fused + products + sums + quotients) / (2 * peak * taken)
         busy = (fused + products + quotients + comparisons) / (peak * taken)

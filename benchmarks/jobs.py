@@ -18,7 +18,9 @@ class Job:
     time: int
     unit: str = "ns per step"
     scale: float = 1e9
-    settling: int = 0  # if given, the job is a diagram of the later steps, and is judged by its means
+    settling: int = (
+        0  # if given, the job is a diagram of the later steps, and is judged by its means
+    )
 
     def values(self, thinning=1):
         """The parameter's values. A slow peer is given only every so-many-th."""
@@ -32,12 +34,14 @@ JOBS = {
     "lorenz": Job("Lorenz spectrum, 1,024 values of rho", "lorenz", 28, 48, 1024, 500, **FLOW),
     "one-lorenz": Job("One Lorenz spectrum", "lorenz", 28, 28, 1, 500, **FLOW),
     "one-henon": Job("One Henon spectrum", "henon", 1.4, 1.4, 1, 1_000_000),
-    "diagram": Job("Logistic diagram, 1,000 values of mu", "logistic", 2.8, 4, 1000, 800, settling=500),
+    "diagram": Job(
+        "Logistic diagram, 1,000 values of mu", "logistic", 2.8, 4, 1000, 800, settling=500
+    ),
 }
 
 
 def measure(job, run, answers, thinning=1):
-    """The best warm run in a second or three runs, in the job's unit, and `answers` (cell, index)."""
+    """The best of three warm runs or a second's worth, in the job's unit, and the `answers`."""
     values, times = job.values(thinning), []
     found = np.reshape(answers(values), (len(values), -1))
     while len(times) < 3 or sum(times) < 1:

@@ -5,67 +5,49 @@
 # %% auto #0
 __all__ = ['compare']
 
-# %% ../nbs/91_comparison.ipynb #97f3bb55
+# %% ../nbs/91_comparison.ipynb #ddf43e57
+from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .analysis.lyapunov import lyapunov
-from .analysis.orbits import require_system
-from .analysis.psnr import psnr
+from .analysis.orbits import Accuracy, Orbits, identity, require_system
+from .analysis.psnr import density_of, grey, psnr
 from .analysis.results import provenance
 from .analysis.trajectory import trajectory
-from .systems.system import System, components
+from .engine.journal import Arrays, FilePath, journal_at
+from .systems.system import System, started
 from .systems.values import Setting, Swept
 from .tracing.graph import Array
 
 # %% ../nbs/91_comparison.ipynb #e258a222
 def _aligned(model: System, truth: System) -> tuple[System, System]:
-    shared = [
-        name
-        for name in require_system(model).parameters
-        if name in require_system(truth)._parameters
-    ]
-    if missing := [n for n in model.parameters if n not in shared] + [
-        n for n in model.variables if n not in truth.variables
-    ]:
-        raise ValueError(
-            f"The model has `{missing[0]}` and the truth does not. They must use the same names."
-        )
-    if not truth.grid.sizes and model.grid.sizes:
-        truth = truth._with({name: model._settings[name] for name in shared})
-    elif not truth.grid.sizes and (
-        ranges := {n: ends for n, ends in model._domain.items() if ends[0] < ends[1]}
+    known = [*require_system(truth)._parameters, *truth.variables]
+    for name in (
+        n for n in (*require_system(model).parameters, *model.variables) if n not in known
     ):
-        truth = truth.at(
-            **{n: np.linspace(*ends, round(100 ** (1 / len(ranges)))) for n, ends in ranges.items()}
+        raise ValueError(
+            f"The model has `{name}` and the truth does not. They must use the same names."
         )
-    values = truth.grid.values(np.arange(truth.grid.size))
-    sizes = truth.grid.sizes
+    if model.rule.continuous:
+        raise ValueError("The model must be a map or a learned system; the truth may be a flow.")
+    ranges = {name: ends for name, ends in model._domain.items() if ends[0] < ends[1]}
+    if not truth.grid.sizes and model.grid.sizes:
+        truth = truth._with({name: model._settings[name] for name in model.parameters})
+    elif not truth.grid.sizes and ranges:
+        side = round(100 ** (1 / len(ranges)))
+        truth = truth.at(**{name: np.linspace(*ends, side) for name, ends in ranges.items()})
+    values, sizes = truth.grid.values(np.arange(truth.grid.size)), truth.grid.sizes
 
     def spread(name: str) -> Setting:
-        return (
-            Swept(
-                tuple(sizes),
-                np.broadcast_to(values[name], truth.grid.size).reshape(*sizes.values()),
-            )
-            if sizes
-            else values[name]
-        )
+        each = np.broadcast_to(values[name], truth.grid.size).reshape(tuple(sizes.values()))
+        return Swept(tuple(sizes), each) if sizes else each
 
-    return model._with({name: spread(name) for name in shared}), truth
-
-
-def _started(model: System, windows: Array, dims: tuple[str, ...]) -> System:
-    """The model started on windows (..., memory, component), oldest state first."""
-    state = windows[..., ::-1, :].reshape(*windows.shape[:-2], -1)
-    return model._with(
-        {
-            n: Swept(dims, state[..., place]) if dims else state[place]
-            for n, place in components(model._shapes)
-        }
-    )
+    return model._with({name: spread(name) for name in model.parameters}), truth
 
 
 def _states(run: xr.Dataset, model: System) -> Array:
@@ -79,16 +61,10 @@ def _states(run: xr.Dataset, model: System) -> Array:
 # %% ../nbs/91_comparison.ipynb #319657bc
 def _distributions(ours: Array, true: Array) -> dict[str, float]:
     """From samples (cell, time) of one variable."""
-    low, span, half = true.min(), np.ptp(true) or 1, true.shape[1] // 2
+    low, half = true.min(), true.shape[1] // 2
 
     def picture(samples: Array) -> Array:
-        place = np.nan_to_num((samples - low) / span * 256 - 0.5).clip(0, 254.999)
-        left = (256 * np.arange(len(place))[:, None] + place).astype(int).ravel()
-        shares = sum(
-            np.bincount(left + side, np.abs(1 - side - place % 1).ravel(), 256 * len(place))
-            for side in (0, 1)
-        )
-        return np.rint(255 * (1 - shares / samples.shape[1]))
+        return grey(density_of(samples, low, low + (np.ptp(true) or 1)))
 
     return {
         "psnr": psnr(picture(ours[:, :half]), image := picture(true[:, :half])),
@@ -97,8 +73,44 @@ def _distributions(ours: Array, true: Array) -> dict[str, float]:
         "distance": float(np.mean(np.abs(np.sort(ours) - np.sort(true)))),
     }
 
-# %% ../nbs/91_comparison.ipynb #570b214f
-def compare(model: System, truth: System, *, seed: int = 0, **options: Any) -> xr.Dataset:
+# %% ../nbs/91_comparison.ipynb #6eb820b9
+def _orbits(model: System, truth: System, **options: Any) -> Arrays:
+    """The `true` states, the model's `free` run, and its `errors` one step ahead."""
+    every, dt = (
+        (1, model.dt) if truth.rule.continuous else (max(1, round(model.dt / truth.dt)), None)
+    )
+    length, dims = dt or every * truth.dt, tuple(truth.grid.sizes)
+    run = trajectory(truth, 8000 * length, transient=1000 * length, dt=dt, **options)
+    true = _states(run, model)[..., ::every, :]
+    memory = model.rule.size // true.shape[-1]
+    windows = sliding_window_view(true, memory + 1, axis=-2)[..., ::81, :, :].swapaxes(-1, -2)
+    step = trajectory(started(model, windows[..., :-1, :], (*dims, "window")), model.dt, **options)
+    alone = started(model, true[..., :memory, :], dims)
+    free = trajectory(alone, (true.shape[-2] - 1) * model.dt, transient=300 * model.dt, **options)
+    errors = _states(step, model)[..., 1, :] - windows[..., -1, :]
+    return {
+        "start": true[..., :memory, :],
+        "true": true[..., 0],
+        "free": _states(free, model)[..., 0],
+        "errors": errors,
+    }
+
+
+def _exponents(system: System, **options: Any) -> Arrays:
+    result = lyapunov(system, **options)
+    return {name: result[name].values for name in ("exponent", "error", "chaotic")}
+
+# %% ../nbs/91_comparison.ipynb #7a590f8d
+def compare(
+    model: System,
+    truth: System,
+    *,
+    seed: int = 0,
+    progress: bool | None = None,
+    device: str = "cpu",
+    executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
+) -> xr.Dataset:
     """How well a model matches the true system, over the truth's grid or else the model's.
 
     The result holds the root-mean-square `one_step_error` on the true attractor, in the state's
@@ -106,52 +118,37 @@ def compare(model: System, truth: System, *, seed: int = 0, **options: Any) -> x
     agree on chaos; the `psnr` of their diagrams in 256 bins, with `psnr_best` (the truth against
     itself) and `psnr_blank`; and `distance`, the mean Wasserstein distance between their
     distributions of the first variable. `exponent` and `true_exponent` are there for each cell.
-    Cells in which the truth diverges are left out. `options` go to every call, as `progress=`.
+    Cells in which the truth diverges are left out.
     """
-    model, truth = _aligned(model, truth)
-    if model.rule.continuous:
-        raise ValueError("The model must be a map or a learned system; the truth may be a flow.")
-    dims, memory = (
-        tuple(truth.grid.sizes),
-        model.rule.size // sum(int(np.prod(s)) for s in model.variables.values()),
-    )
-    every, dt = (
-        (1, model.dt) if truth.rule.continuous else (max(1, round(model.dt / truth.dt)), None)
-    )
-    length = model.dt if truth.rule.continuous else every * truth.dt
-    states = _states(
-        trajectory(truth, 8000 * length, transient=1000 * length, seed=seed, dt=dt, **options),
-        model,
-    )[..., ::every, :]
-    windows = np.lib.stride_tricks.sliding_window_view(states, memory + 1, axis=-2)[
-        ..., ::81, :, :
-    ].swapaxes(-1, -2)
-    following = _states(
-        trajectory(_started(model, windows[..., :-1, :], (*dims, "window")), model.dt, **options),
-        model,
-    )[..., 1, :]
-    model = _started(model, states[..., :memory, :], dims)
-    ours, true = (lyapunov(system, seed=seed, **options) for system in (model, truth))
-    known = np.isfinite(true.exponent.values)
-    apart = ours.exponent.values[known] - true.exponent.values[known]
-    free = _states(
-        trajectory(model, (states.shape[-2] - 1) * model.dt, transient=300 * model.dt, **options),
-        model,
-    )
+    (model, truth), dims = (both := _aligned(model, truth)), tuple(both[1].grid.sizes)
+    options: dict[str, Any] = {
+        "seed": seed,
+        "progress": progress,
+        "device": device,
+        "executor": executor,
+    }
+
+    def described() -> dict[str, Any]:
+        known = [identity(Orbits(system, 1, 0, seed, Accuracy())) for system in both]
+        return {"call": "compare", "device": device, "model": known[0], "truth": known[1]}
+
+    with journal_at(checkpoint, described) as journal:
+        runs = journal.remembered(partial(_orbits, model, truth, **options))
+        ours, true = (
+            journal.remembered(partial(_exponents, system, **options))
+            for system in (started(model, runs["start"], dims), truth)
+        )
+    known = np.isfinite(true["exponent"])
     found = {
-        "one_step_error": np.sqrt(np.nanmean((following - windows[..., -1, :]) ** 2)),
-        "exponent_error": np.sqrt(np.mean(apart**2)),
-        "sign_accuracy": np.mean(ours.chaotic.values[known] == true.chaotic.values[known]),
-        **_distributions(free[known][..., 0], states[known][..., 0]),
-    }
-    cells = {
-        "exponent": ours.exponent.variable,
-        "error": ours.error.variable,
-        "true_exponent": true.exponent,
-    }
-    return xr.Dataset(
-        found | cells,
-        attrs=provenance(
-            "compare", f"{model.name} against {truth}", {"seed": seed}, model.time_unit
+        "one_step_error": np.sqrt(np.nanmean(runs["errors"] ** 2)),
+        "exponent_error": np.sqrt(
+            np.mean((ours["exponent"][known] - true["exponent"][known]) ** 2)
         ),
-    )
+        "sign_accuracy": np.mean(ours["chaotic"][known] == true["chaotic"][known]),
+        **_distributions(runs["free"][known], runs["true"][known]),
+        "exponent": (dims, ours["exponent"]),
+        "error": (dims, ours["error"]),
+        "true_exponent": (dims, true["exponent"]),
+    }
+    made = provenance("compare", f"{model.name} against {truth}", {"seed": seed}, model.time_unit)
+    return xr.Dataset(found, truth.grid.coordinates(truth.parameters), made)

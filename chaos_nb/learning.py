@@ -88,22 +88,24 @@ def _pays(longer: Fit, fit: Fit) -> bool:
     )
 
 
+def _one_longer(trainer: Trainer, network: Network) -> Fit | None:
+    """The fit with one more state of memory, if the network and the data allow that."""
+    network = replace(network, memory=network.memory + 1)
+    possible = not network.misfit() and _enough(trainer.series, network.memory, trainer.seed)
+    return trainer.fit(network) if possible else None
+
+
 def _search(trainer: Trainer, network: Network, longest: int, grow: bool) -> tuple[Fit, Fit | None]:
     """The best fit, and one with a longer memory that did no better, if that was tried."""
-    best, longer = trainer.fit(network), None
+    best = trainer.fit(network)
     if network.memory == 1:
         best = _grown(trainer, best) if grow else best
         if best.error < EXACT or longest == 1:
             return best, None
-    while _enough(
-        trainer.series,
-        (network := replace(network, memory=network.memory + 1)).memory,
-        trainer.seed,
-    ):
-        longer = None if network.misfit() else trainer.fit(network)
-        if not longer or network.memory > longest or not _pays(longer, best):
+    while longer := _one_longer(trainer, network):
+        if (network := longer.network).memory > longest or not _pays(longer, best):
             break
-        best, longer = longer, None
+        best = longer
     return _grown(trainer, best) if grow and best.network.memory > 1 else best, longer
 
 # %% ../nbs/90_learning.ipynb #4fecec60
@@ -116,23 +118,17 @@ def _faithful(
     tried = [(trainer.missed(best.network, best.state.weights) if best.error > EXACT else 0, best)]
     while longer and tried[-1][0] > _MISSED and longer.network.memory <= longest and len(tried) < 4:
         tried.append((trainer.missed(longer.network, longer.state.weights), longer))
-        network = replace(longer.network, memory=longer.network.memory + 1)
-        going = (
-            tried[-1][0] > _MISSED
-            and not network.misfit()
-            and _enough(trainer.series, network.memory, trainer.seed)
-        )
-        longer = trainer.fit(network) if going else None
+        longer = _one_longer(trainer, longer.network) if tried[-1][0] > _MISSED else None
     chosen = min(tried, key=lambda pair: pair[0])[1]
     return chosen, longer if chosen is best and len(tried) == 1 else None
 
 
 def _members(trainer: Trainer, fit: Fit) -> Array:
     members = trainer.ensemble(fit)
-    if fit.error < EXACT or trainer.missed(fit.network, members[0]) == 0:
+    if fit.error < EXACT or (lead := trainer.missed(fit.network, members[0])) == 0:
         return members
     members = np.r_[members, [fit.state.weights]]
-    missed = np.array([trainer.missed(fit.network, weights) for weights in members])
+    missed = np.array([lead, *(trainer.missed(fit.network, weights) for weights in members[1:])])
     if missed.min() > 2 * _MISSED:
         warnings.warn(
             f"Left to run, the model misses {missed.min():.0%} of the recording. Do "
@@ -272,7 +268,7 @@ def learn(
         return {
             "call": "learn",
             "series": digest,
-            "model": repr(model),
+            "model": model if isinstance(model, str) else network.contents(),
             "memory": memory,
             "delay": data.delay,
             "seed": seed,

@@ -34,7 +34,9 @@ def assert_within_ulps(ours, expected, ulps=2):
 @pytest.mark.parametrize("name", [*UNARY, "exp2"])
 def test_one_argument(name, device):
     graph, inputs = [operate(name, X)], {X: np.append(arguments(0), CORNERS)}
-    is_cuda_library = device.arrays is not np and name.startswith(("erf", "arc", "cbrt"))
+    is_cuda_library = device.arrays is not np and name.startswith(
+        ("erf", "arcsinh", "arccosh", "arctanh", "cbrt")
+    )
     # NumPy and the C library disagree among themselves by up to 3 ulp on the cube root.
     ulps = 8 if is_cuda_library else 4 if name == "cbrt" else 2
     assert_within_ulps(*compute(graph, inputs, device), *evaluate(graph, inputs), ulps)

@@ -41,7 +41,8 @@ SYSTEMS = [
 def test_every_kernel_assembles(call, system, monkeypatch, tmp_path):
     loops, compile_ = [], Processor.compile
     monkeypatch.setattr(
-        "chaos_nb.engine.lanes._kernel", lambda loop, d: loops.append(loop) or compile_(d, loop)
+        "chaos_nb.engine.lanes._kernel",
+        lambda loop, d, abreast: loops.append(loop) or compile_(d, loop, abreast),
     )
     monkeypatch.setattr(Processor, "threads", 1)
     call(system)
@@ -75,7 +76,7 @@ def test_automatic_lengths_and_sections(cuda):
 
 
 def test_library_functions_agree_to_rounding_and_so_statistically(cuda):
-    system = ch.Map(lambda x=0.3, *, r=1: r * np.arctan(x) * (1 - x)).at(
+    system = ch.Map(lambda x=0.3, *, r=1: r * np.arcsinh(x) * (1 - x)).at(
         r=np.linspace(2.5, 4.2, 200)
     )
     gpu, cpu = (ch.lyapunov(system, time=20_000, device=d) for d in (cuda, "cpu"))

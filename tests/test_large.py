@@ -11,7 +11,9 @@ from numpy.testing import assert_allclose
 import chaos_nb as ch
 from chaos_nb import systems
 from chaos_nb.engine.lanes import _kernel
+from chaos_nb.engine.processor import Processor
 from chaos_nb.engine.programs import Program
+from chaos_nb.engine.runner import Chunk
 
 
 def opaque(kind, function):
@@ -58,13 +60,70 @@ SMALL = {
 }
 
 
+@pytest.fixture
+def fresh_kernels():
+    _kernel.cache_clear()
+    yield _kernel.cache_clear
+    _kernel.cache_clear()
+
+
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 @pytest.mark.parametrize("system", SMALL.values(), ids=SMALL)
-def test_looped_and_unrolled_programs_give_the_same_bits(system, call, monkeypatch):
+def test_looped_and_unrolled_programs_give_the_same_bits(system, call, monkeypatch, fresh_kernels):
     unrolled = call(system)
+    fresh_kernels()
     monkeypatch.setattr(Program, "unrolled", False)
-    monkeypatch.setattr("chaos_nb.engine.lanes._kernel", _kernel.__wrapped__)
-    xr.testing.assert_identical(call(system), unrolled)
+    for abreast in (1, Processor.host().width):
+        monkeypatch.setattr(Processor, "abreast", lambda *_, lanes=abreast: lanes)
+        xr.testing.assert_identical(call(system), unrolled)
+
+
+@pytest.mark.parametrize("width", [2, 8], ids=["NEON", "AVX-512"])
+def test_the_width_of_a_vector_changes_no_bit(width, monkeypatch, fresh_kernels):
+    """LLVM runs vectors of any width, in pieces where the processor's are shorter."""
+
+    def everything():
+        many = [systems.ikeda.at(u=np.linspace(0.6, 0.9, 101)), systems.rossler.at(c=[4, 5, 5.7])]
+        large = [systems.lorenz96.at(F=F) for F in (8, np.linspace(6, 9, 11))]
+        return [CALLS["bifurcation"](s) for s in many] + [
+            ch.spectrum(s, 2, time=3) for s in many + large
+        ]
+
+    expected = everything()
+    fresh_kernels()
+    monkeypatch.setitem(vars(Processor.host()), "width", width)
+    for ours, theirs in zip(everything(), expected, strict=True):
+        xr.testing.assert_identical(ours, theirs)
+
+
+@pytest.mark.parametrize("count", [1, 5])
+@pytest.mark.parametrize("kind", [ch.Map, ch.Flow])
+def test_runs_of_like_components_change_no_bit(kind, count, monkeypatch, fresh_kernels):
+    def two_rings(u=np.linspace(0.1, 0.9, 203), v=np.linspace(0.7, 0.2, 41), w=0.3):
+        inner = 0.9 * u[1:-1] * (1 - u[2:]) - 0.3 * u[:-2]
+        return (
+            np.concatenate([[w - u[0] / 2], inner, [v[3] / 9]]),
+            np.roll(v, 3) * (0.5 - v),
+            v.mean(),
+        )
+
+    def result():
+        return ch.spectrum(system, count, time=1, transient=0, details=True)
+
+    system = kind(two_rings)
+    assert system.rule.runs == [range(1, 202), range(206, 244)]
+    expected = result()
+    fresh_kernels()
+    monkeypatch.setattr(type(system.rule), "runs", property(lambda _: []))
+    xr.testing.assert_identical(result(), expected)
+
+
+def test_a_large_flow_stops_stepping_when_it_has_arrived(monkeypatch):
+    operations = []
+    monkeypatch.setattr(Processor, "pace", 1)  # slices of one step, as for a huge system
+    monkeypatch.setattr(Chunk, "report", lambda _, done: operations.append(done))
+    ch.trajectory(systems.lorenz96, 0.1, dt=0.1)
+    assert 20 < len(operations) < 200
 
 
 def test_finite_differences_agree_with_derivatives():
@@ -83,6 +142,27 @@ def test_finite_differences_agree_with_derivatives():
         for s in (opaque(ch.Flow, cycle), systems.van_der_pol)
     )
     assert_allclose(ours.exponent, exact.exponent, atol=1e-4)
+
+
+def hidden(x):
+    return scipy.special.eval_legendre(1, x)
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        lambda sign, t, x, v: (v, np.cos(t) - 0.1 * v - sign(x)),
+        lambda sign, t, x, v: (v, 2 * np.cos(t) - x - 0.3 * sign(v)),
+        lambda sign, t, x, v: (v, sign(np.sin(t)) - x - 0.2 * v),
+        lambda sign, t, x, v: (2 + sign(np.sin(x)), 0.02 * sign(v - 3 * np.sin(x)) - v),
+    ],
+    ids=["relay", "friction", "square wave", "rotor"],
+)
+def test_jumps_of_an_untraced_field_count_as_those_of_a_traced_one(field):
+    seen = ch.Flow(lambda t, x=1.0, v=0.2: field(np.sign, t, x, v))
+    felt = opaque(ch.Flow, lambda t, x=1.0, v=0.2: field(lambda s: np.sign(hidden(s)), t, x, v))
+    ours, exact = (ch.spectrum(s, time=25, transient=0).exponent for s in (felt, seen))
+    assert_allclose(ours, exact, atol=2e-3)
 
 
 def test_python_errors_in_an_untraced_function():

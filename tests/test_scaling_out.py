@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 import xarray as xr
 from distributed import Client, LocalCluster
 from scipy.special import j0
@@ -35,6 +36,7 @@ CALLS = {
     "landscape": lambda **k: ch.landscape(henon, BOX, time=200, steps=5, warmup=20, **k),
     "sampler": lambda **k: ch.replica_exchange(lambda a, b: a * b, BOX, steps=3, warmup=0, **k),
     "edge": lambda **k: ch.edge(henon, BOX, points=5, time=500, **k),
+    "compare": lambda **k: ch.compare(henon, henon.at(b=0.29, a=[1.0, 1.3]), **k),
 }
 
 
@@ -208,6 +210,21 @@ def test_another_run_is_refused_and_the_file_left_alone(other, differs, tmp_path
     with pytest.raises(ValueError, match=f"another run.*{differs}"):
         other(checkpoint=path)
     assert path.read_bytes() == before
+
+
+def test_a_module_with_the_same_layers_and_another_forward_is_refused(tmp_path):
+    class Net(torch.nn.Sequential):
+        bend = staticmethod(torch.tanh)
+
+        def forward(self, x):
+            return self[1](self.bend(self[0](x)))
+
+    net, x = Net(torch.nn.Linear(1, 3), torch.nn.Linear(3, 1)), ch.trajectory(logistic, 100)
+    first, again = (ch.learn(x, net, memory=1, checkpoint=tmp_path / "run") for _ in range(2))
+    assert first.rule == again.rule
+    net.bend = torch.sin
+    with pytest.raises(ValueError, match="differs in: model"):
+        ch.learn(x, net, memory=1, checkpoint=tmp_path / "run")
 
 
 def test_another_functional_is_refused(tmp_path):

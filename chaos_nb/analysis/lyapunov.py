@@ -27,7 +27,7 @@ from ..checks import whole_number
 from ..engine.journal import FilePath
 from ..engine.lanes import Lanes
 from ..engine.runner import Chunk, Runner, require_memory
-from ..motion.pacing import BATCHES, Span, advance, follow
+from ..motion.pacing import BATCHES, Span, advance, follow, is_flow
 from ..motion.statistics import Estimate
 from ..motion.tangents import Frame, frame_for
 from ..systems.system import System
@@ -58,7 +58,7 @@ def _details(lanes: Lanes, history: Array, dt: float) -> dict[str, Array]:
         "running": -np.sort(-history[..., :-1]) / dt,
         "elapsed": history[..., -1] * dt,
         "final": lanes["state"].T,
-        "time_final": lanes["time"] if "time" in lanes else lanes["origin"] + lanes.step,
+        "time_final": lanes["time"] if is_flow(lanes) else lanes["origin"] + lanes.step,
     }
 
 

@@ -23,7 +23,7 @@ from ..engine.journal import journal_at
 from ..engine.lanes import Lanes
 from ..engine.programs import Program
 from ..engine.runner import Chunk, Runner, Work, find_device, require_memory
-from ..motion.pacing import Span, prepare_flow
+from ..motion.pacing import Span, is_flow, prepare_flow
 from ..systems.rules import TracedRule
 from ..systems.system import System, components, extrapolated, inputs
 from ..tracing.graph import Array, is_constant
@@ -186,7 +186,7 @@ def running(
 # %% ../../nbs/41_orbits.ipynb #7e790e41
 def within_budget(lanes: Lanes) -> Array:
     """Whether each lane has done all that it was asked to."""
-    return lanes["spent"] == 0 if "spent" in lanes else np.ones(lanes.count, bool)
+    return lanes["spent"] == 0 if is_flow(lanes) else np.ones(lanes.count, bool)
 
 
 def statuses(chunk: Chunk, bounded: Array, converged: Array) -> Array:

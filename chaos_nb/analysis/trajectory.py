@@ -28,7 +28,7 @@ from ..engine.lanes import Lanes
 from ..engine.programs import Code, Program
 from ..engine.runner import Chunk, require_memory
 from ..motion.events import Sighting, Ticks, Watcher, watching
-from ..motion.pacing import Span, advance
+from ..motion.pacing import Span, advance, is_flow
 from ..systems.rules import Rule
 from ..systems.system import ORIGIN, System
 from ..tracing.graph import Array, Node, fma, where
@@ -52,15 +52,14 @@ def recorder(rule: Rule, watcher: Watcher, timed: bool = False) -> Program:
 
 def record(lanes: Lanes, span: Span, points: int, width: int) -> Array:
     """Advance, and return the first `points` records (lane, point, width). A lost lane is NaN."""
-    is_flow, out = "events" in lanes, lanes.output(lanes.count, points, width)
-    first = 0 if is_flow else lanes.step
+    out, first = lanes.output(lanes.count, points, width), 0 if is_flow(lanes) else lanes.step
     lanes.assign(
         {"slot": (np.arange(lanes.count) * points - first) * width, "slot_end": first + points}
     )
     advance(lanes, span, out)
     rows = lanes.chunk.device.fetch(out)
     rows[lanes["lost"] != 0] = np.nan
-    if is_flow and (lanes["events"] < points).any():
+    if is_flow(lanes) and (lanes["events"] < points).any():
         rows[np.arange(points) >= lanes["events"][:, None]] = np.nan
     return rows
 
@@ -119,26 +118,26 @@ def trajectory(
     as in `at(x=(0, 1))`.
     """
     plan = Orbits(system, orbits, 0, seed, Accuracy(rtol, atol, max_steps).checked(system, 1e-9))
-    is_flow = system.rule.continuous
+    continuous = system.rule.continuous
     spans = (
         plan.span("transient", transient, may_be_zero=True),
         plan.span("time", time, may_be_zero=True),
     )
-    program = recorder(system.rule, Ticks() if is_flow else Watcher())
-    if not is_flow and dt not in (None, system.dt):
+    program = recorder(system.rule, Ticks() if continuous else Watcher())
+    if not continuous and dt not in (None, system.dt):
         raise ValueError(
             f"A map is recorded at every step, so `dt` cannot be {dt!r}; leave it out."
         )
     dt = dt if dt is None else real_number("dt", dt, 1e-300)
     settings = {"time": time, "transient": transient, "dt": dt}
     with running(plan, "trajectory", settings, progress, device, executor, checkpoint) as runner:
-        if is_flow and dt is None:
+        if continuous and dt is None:
             trial = runner.run(
                 partial(_steps_taken, plan, *spans), plan.work("trial", program, *spans, memory=8)
             )
             dt = spans[1].amount / _round_count(trial["steps"].max()) or 1
         dt = dt or system.dt
-        points = 1 + int(spans[1].amount / dt + 1e-6 if is_flow else spans[1].amount)
+        points = 1 + int(spans[1].amount / dt + 1e-6 if continuous else spans[1].amount)
         memory = 8 * points * system.rule.size
         require_memory(
             (plan.size + 2) * memory, "Use a shorter `time`, a longer `dt`, or fewer cells."
@@ -150,5 +149,5 @@ def trajectory(
     }
     if ORIGIN in system.grid.settings:  # `time` counts from there, so `after` needs more to go on
         arrays["time_final"] = (), found["time_final"]
-    times = spans[0].amount * (1 if is_flow else dt) + dt * np.arange(points)
+    times = spans[0].amount * (1 if continuous else dt) + dt * np.arange(points)
     return dataset(plan, "trajectory", arrays, settings | {"dt": dt}, {"time": times})

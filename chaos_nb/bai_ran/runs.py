@@ -20,6 +20,7 @@ import torch
 import xarray as xr
 from tqdm import tqdm
 
+from ..analysis.psnr import density_of
 from ..analysis.results import provenance
 from .judging import MAPS, STEPS, Step, exponents, orbit, series, step_of, true_step
 from .preset import BATCH, TRAINING, learn
@@ -67,8 +68,7 @@ def _diagram(step: Step, seed: int) -> Array:
         next(islice(orbit(step, *_starts(mus, seed)), STEPS - 1, None))
         for mus in _DIAGRAM.reshape(-1, 2)
     )
-    place = (256 * torch.cat(list(ends))[:, -1].numpy() - 0.5).clip(0, 255).reshape(-1, 500, 1)
-    return (1 - np.abs(place - np.arange(256, dtype="f4"))).clip(0).mean(axis=1)
+    return density_of(torch.cat(list(ends))[:, -1].double().numpy().reshape(-1, 500), 0, 1)
 
 
 def _relative_error(step: Step) -> Array:

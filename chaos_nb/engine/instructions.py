@@ -132,9 +132,10 @@ class Writer(_Lines):
 
     def forget(self, mark: tuple[int, int]) -> None:
         """Drop the results since the mark, on leaving the loop or branch that made them."""
-        for names, size in zip((self.varying, self.shared), mark, strict=True):
-            while len(names) > size:
-                names.popitem()
+        while len(self.varying) > mark[0]:
+            self.varying.popitem()
+        while len(self.shared) > mark[1]:
+            self.shared.popitem()
 
     def lanes(self, n: Node) -> list[str]:
         """A written node as one vector per copy. A shared number is spread over the lanes."""

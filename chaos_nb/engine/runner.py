@@ -71,9 +71,9 @@ def find_device(name: str) -> Device:
 def progress_bar(total: int, label: str, progress: bool | None) -> Any:
     """A bar that is always shown (True), never (False), or once the work has taken 2 s (None)."""
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-    options = {"disable": progress is not None and not progress, "delay": 0 if progress else 2}
-    options |= {"miniters": 0, "mininterval": 0.5, "smoothing": 0}
-    return tqdm(total=total, desc=label, bar_format=layout, **options)
+    shown = {"disable": progress is not None and not progress, "delay": 0 if progress else 2}
+    pace = {"miniters": 0, "mininterval": 0.5, "smoothing": 0}
+    return tqdm(total=total, desc=label, bar_format=layout, **shown, **pace)
 
 
 def require_memory(size: float, remedy: str) -> None:

@@ -58,6 +58,10 @@ class Network(ABC):
         """What to try if this one is too small."""
         return None
 
+    def contents(self) -> str:
+        """A text that tells this network from others, in any process."""
+        return repr(self)
+
     def misfit(self) -> str:
         """Why it cannot have these sizes, or nothing."""
         return ""

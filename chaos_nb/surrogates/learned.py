@@ -26,7 +26,7 @@ from .optimisers import Flat
 from .storage import Blueprint, Facts, read, write
 from ..systems.opaque import Call, OpaqueRule
 from ..systems.rules import Rule, TracedRule, numbered
-from ..systems.system import HISTORY, System, components
+from ..systems.system import HISTORY, System, components, started
 from ..systems.values import Derived, Setting
 from ..tracing.arrays import Traced
 from ..tracing.graph import Array, Formula
@@ -206,10 +206,7 @@ class Learned(System):
                 f"`history` must end in {needed} complete samples of "
                 f"({', '.join(self.variables)}), but ends in {recent.tolist()!r:.200}."
             )
-        state = recent[::-delay].ravel()
-        return trajectory(
-            self._with({n: state[place] for n, place in components(self._shapes)}), time
-        )
+        return trajectory(started(self, recent[::delay]), time)
 
 # %% ../../nbs/79_learned.ipynb #0231362d
 def load(path: FilePath, module: torch.nn.Module | None = None) -> Learned:

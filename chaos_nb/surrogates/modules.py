@@ -9,7 +9,7 @@ __all__ = ['Wrapped']
 import copy
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,7 +22,7 @@ from torch.fx import Interpreter
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils._pytree import tree_leaves, tree_map
 
-from .embedding import Network, Weights
+from .embedding import Network, Weights, normal
 from ..tracing.arrays import Traced
 from ..tracing.graph import Array
 from ..tracing.operations import TraceError
@@ -153,6 +153,15 @@ class Wrapped(Network):
         except (RuntimeError, ValueError, IndexError, TypeError) as error:
             return str(error)
         return ""
+
+    def contents(self) -> str:
+        """Its layers, and what it computes for each memory that it takes."""
+        generator, found = torch.Generator().manual_seed(0), []
+        for sized in (replace(self, memory=memory) for memory in range(1, 33)):
+            if not sized.misfit():
+                inputs = (normal(generator, 1, 8, *e.shape[1:]).sigmoid() for e in sized._example())
+                found += sized.batch(self.initial(generator), *inputs).flatten().tolist()
+        return f"{self.module!r} {[f'{value:.6g}' for value in found]}"
 
     @cached_property
     def second_order(self) -> bool:

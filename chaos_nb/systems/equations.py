@@ -122,8 +122,7 @@ class Equation(System):
             rule: Rule = TracedRule(*kind, trace(function, symbols, example, flatten))
         except TraceError as why:
             _vet(function, example, flatten, why)
-            blind = " The exponents will miss any jump in its field." * self.continuous
-            note = f"{why}. It will be called from Python, which is far slower.{blind}"
+            note = f"{why}. It will be called from Python, which is far slower."
             warnings.warn(note, stacklevel=2)
             rule = OpaqueRule(*kind, Call(frozen(function), timed, places, tuple(parameters)))
         name = getattr(function, "__name__", type(self).__name__)

@@ -103,9 +103,10 @@ class OpaqueRule(Rule):
         time, peak = known.tolist()
         time = time if self.continuous else int(time)
         y[:] = self.call(time, x, p)
+        step, gentle = 1e-7 * (max(peak, abs(x).max()) or 1), 1e-8 * (y @ y)
         for vector, moved in zip(v.T, w.T, strict=True):
-            step = 1e-7 * (max(peak, abs(x).max()) or 1)
-            for side in (step, -step):  # backwards at the edge of the function's domain
-                moved[:] = (self.call(time, x + side * vector, p) - y) / side
-                if not np.isnan(moved.sum()):
-                    break
+            change = self.call(time, x + step * vector, p) - y
+            if not (size := change @ change) <= gentle:
+                other = y - self.call(time, x - step * vector, p)
+                change = other if other @ other < size or np.isnan(size) else change
+            moved[:] = change / step

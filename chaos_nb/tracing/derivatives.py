@@ -112,10 +112,9 @@ def _tangent(z: Node, *moves: _Move) -> _Move:
         return _quotient(z, *moves)
     slopes = _RULES[z.op](z, *z.args)
     if len(moving) > 1:
-        terms = sorted(
-            ((fma(slopes[i], moves[i].scale, 0), moves[i].rest) for i in moving), key=_is_product
-        )
-        return _Move(lift(1), dot(*zip(*terms, strict=True)))
+        terms = [(fma(slopes[i], moves[i].scale, 0), moves[i].rest) for i in moving]
+        factors, rests = zip(*sorted(terms, key=_is_product), strict=True)
+        return _Move(lift(1), dot(factors, rests))
     slope, (scale, rest) = slopes[moving[0]], moves[moving[0]]
     if z.op in ("add", "subtract", "multiply", "negative", "fma"):
         return _Move(scale * slope, rest)
