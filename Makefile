@@ -5,22 +5,42 @@ PEER_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test bench docs export
+# With Quarto, the notebooks are run by building the site, which is then opened in Chromium.
+SITE := $(shell command -v quarto)
+
+.PHONY: demo test lint unit notebooks browser installed bench docs export
 
 demo: .venv/.library
 	$(BIN)/python -m chaos_nb
 
-test: .venv/.tools
+test: export OMP_NUM_THREADS := 1
+test: export OPENBLAS_NUM_THREADS := 1
+test: lint
+	$(MAKE) --jobs 2 --output-sync unit $(if $(SITE),docs,notebooks) installed
+	$(if $(SITE),$(MAKE) browser,@echo "Quarto is missing, so the site was not checked.")
+
+lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet
+
+unit: .venv/.tools
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet
+
+notebooks: .venv/.tools
+	MPLBACKEND=Agg $(BIN)/nbdev_test
+
+browser: .venv/.tools
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet tests/browser
+
+installed:
+	PYTHON=$(PYTHON) tests/install.sh
 
 bench: .venv/.tools .venv/peers/.installed
 	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(PARTS)
 
 docs: .venv/.tools
-	@command -v quarto > /dev/null || { echo "The site needs Quarto. Get it from https://quarto.org, or run:"; \
+	@test -n "$(SITE)" || { echo "The site needs Quarto. Get it from https://quarto.org, or run:"; \
 	  echo "  micromamba create -y -n quarto -c conda-forge quarto && micromamba run -n quarto make docs"; exit 1; }
 	rm -rf _proc
 	$(BIN)/nbdev_docs

@@ -104,10 +104,8 @@ def ours(title, task, model, seed):
 
 
 def theirs(task, peers):
-    known, asked = (
-        as_series(data(task, 0)),
-        as_series(ch.trajectory(truth(task), 20, transient=1000)),
-    )
+    known = as_series(data(task, 0))
+    asked = as_series(ch.trajectory(truth(task), 20, transient=1000))
     length, size = task.runs["time"] + 1, known.states.shape[1]
     exponents = ch.lyapunov(truth(task)).exponent.values.ravel()
     with TemporaryDirectory() as folder:

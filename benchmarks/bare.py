@@ -208,11 +208,9 @@ def spectrum(step, x0, n_params, steps, every, lanes):
 
     def body(carried, p):
         x, rest = carried[:d], carried[d:]
-        frame, mantissas, exponents = (
-            [rest[i * d : (i + 1) * d] for i in range(d)],
-            rest[-2 * d : -d],
-            rest[-d:],
-        )
+        frame = [rest[i * d : (i + 1) * d] for i in range(d)]
+        mantissas = rest[-2 * d : -d]
+        exponents = rest[-d:]
         for _ in range(every):
             y = step(x, p)
             frame = [jvp(y, zip(x, v, strict=False)) for v in frame]

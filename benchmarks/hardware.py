@@ -82,10 +82,8 @@ def report(among_peers=None):
     print("|---|" + "--:|" * (len(KINDS) + 4))
     for system in (systems.neuron, systems.henon, systems.lorenz):
         lanes = running(system)
-        taken, counts = (
-            seconds_per_vector(lanes, round(2e5 / lanes.program.cost)),
-            instructions(lanes.program),
-        )
+        taken = seconds_per_vector(lanes, round(2e5 / lanes.program.cost))
+        counts = instructions(lanes.program)
         fused, products, sums, quotients, comparisons, _ = counts.values()
         share = (2 * fused + products + sums + quotients) / (2 * peak * taken)
         busy = (fused + products + quotients + comparisons) / (peak * taken)

@@ -90,10 +90,8 @@ class Orbits:
             raise ValueError(f"`{name}` has no value yet; give it one with .at({name}=...).")
         self.system, self.rule, self.accuracy = system, system.rule, accuracy
         self.count = whole_number("orbits", count, most=1e8 // self.rule.size)
-        self.jitter, self.seed = (
-            real_number("jitter", jitter, most=0.1),
-            whole_number("seed", seed, 0, 2**64),
-        )
+        self.jitter = real_number("jitter", jitter, most=0.1)
+        self.seed = whole_number("seed", seed, 0, 2**64)
         self.size, self.dt, self.regular = system.grid.size * self.count, system.dt, system._regular
         key, self.chance, self.nudge = _draws(self.seed, self.count, self.rule.size)
         self.key = key if self.jitter else 0
@@ -134,10 +132,8 @@ class Orbits:
         cells, orbit = np.divmod(np.arange(first * lanes, last * lanes), self.count)
         start, parameters, origin = inputs(self.system, cells, self.chance[:, orbit])
         shift = self.jitter * (1 + self.nudge[:, orbit]) / 2
-        moved, outside = (
-            np.where(start == 0, shift, start * (1 - shift)),
-            extrapolated(self.system, cells[::lanes]),
-        )
+        moved = np.where(start == 0, shift, start * (1 - shift))
+        outside = extrapolated(self.system, cells[::lanes])
         return Start(moved, parameters, origin, np.abs(start).max(axis=0), outside)
 
     def launch(self, program: Program, chunk: Chunk) -> Lanes:

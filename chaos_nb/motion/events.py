@@ -118,10 +118,8 @@ class Crossings(Watcher):
         def inside(share: Node) -> Node:
             return height(fma(share, step.length, step.time), partial(step.state_at, share))
 
-        start, end = (
-            height(step.time, step.old.state.__getitem__),
-            height(step.end, step.new.state.__getitem__),
-        )
+        start = height(step.time, step.old.state.__getitem__)
+        end = height(step.end, step.new.state.__getitem__)
         crossed = (start < 0) & (end >= 0)
         share = rarely(crossed, _root(inside, start, end, rounds=6), 0)
         return Sighting(

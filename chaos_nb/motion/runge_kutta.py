@@ -96,10 +96,8 @@ def inner(code: Code, vectors: Block, a: Index, b: Index) -> Node:
 
 def _squared_error(step: Stages, rtol: Node, atol: Node, cap: Node | None) -> Node:
     code, (size, count) = step.code, step.old.vectors.rows.shape
-    error, shares = (
-        Bundle.of(code.scratch, "error", size, count),
-        code.scratch("error shares", count),
-    )
+    error = Bundle.of(code.scratch, "error", size, count)
+    shares = code.scratch("error shares", count)
     for part, i in error.entries():
         value = larger(abs(step.old[part][i]), abs(step.new[part][i]))
         reach = fma(rtol, value if cap is None else smaller(value, cap), atol)
@@ -206,10 +204,8 @@ class Attempt(Stages):
             straddle = _Straddle(self, jumps)
             self.sliding, squared = straddle.squared_error(atol, active)
         else:
-            self.sliding, squared = (
-                lift(False, "truth"),
-                _squared_error(self, lane.rtol, atol, None),
-            )
+            self.sliding = lift(False, "truth")
+            squared = _squared_error(self, lane.rtol, atol, None)
         self.error = where(squared < 1e30, larger(squared, 1e-30), 1e30)  # also for NaN
         self.accepted = active & (self.error <= 1)
         if jumps:

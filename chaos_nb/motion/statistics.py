@@ -52,11 +52,9 @@ def tally(code: Code, growth: Block, batch: Batch) -> None:
     lane, (size,), weight = code.lane, growth.rows.shape, where(batch.ends, batch.duration, 0)
     if batch.ends is not YES:
         _tally_averages(code, growth, batch)
-    change, latest, record = (
-        code.array("change", size),
-        code.array("latest", size),
-        code.scratch("record", size + 1),
-    )
+    change = code.array("change", size)
+    latest = code.array("latest", size)
+    record = code.scratch("record", size + 1)
     record[size] = lane.elapsed = lane.elapsed + weight
     for a in code.range(size):
         rate = where(batch.ends, growth[a] / batch.duration, latest[a])
@@ -70,12 +68,10 @@ def tally(code: Code, growth: Block, batch: Batch) -> None:
 # %% ../../nbs/35_statistics.ipynb #1a371fb5
 def summary(lanes: Lanes) -> tuple[Array, Array, Array]:
     """The rates, their standard errors, and whether they drift; each (rate, lane)."""
-    mean, spread, time, batches = (
-        lanes["mean"],
-        np.abs(lanes["spread"]),
-        lanes["elapsed"],
-        lanes["batches"],
-    )
+    mean = lanes["mean"]
+    spread = np.abs(lanes["spread"])
+    time = lanes["elapsed"]
+    batches = lanes["batches"]
     with np.errstate(all="ignore"):
         variance = spread / (time * np.where(batches > 1, batches - 1, np.nan))
         if "area" in lanes:

@@ -115,10 +115,8 @@ class _Volume:
 
     def growth(self, code: Code, batch: Batch) -> Node:
         if self.rule.continuous:
-            swelling, code.lane.swelling = (
-                code.lane.swelling,
-                where(batch.ends, 0, code.lane.swelling),
-            )
+            swelling = code.lane.swelling
+            code.lane.swelling = where(batch.ends, 0, code.lane.swelling)
             return swelling
         least = code.array("volume least", 1)
         if not self.steady:  # a volume that is wiped out stays so until the batch ends

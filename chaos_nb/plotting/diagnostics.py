@@ -21,18 +21,12 @@ def draw_diagnostics(result: xr.Dataset, ax: Axes, style: Any) -> None:
     if "replica" not in result.dims or "step" not in result.dims:
         raise ValueError("Diagnostics need the whole run, with its replicas and steps.")
     traces, spread, rates, memory = (panel(ax, *divmod(i, 2), 2, 2, 0.22) for i in range(4))
-    label, rungs = (
-        as_text(result.value.attrs.get("long_name", "value")),
-        np.arange(result.sizes["replica"]),
-    )
-    values, colours = (
-        result.value.transpose("replica", "step", ...).values,
-        plt.get_cmap("viridis_r"),
-    )
-    bins, every = (
-        np.linspace(np.percentile(values, 1), values.max(), 80),
-        1 + result.sizes["step"] // 2000,
-    )
+    label = as_text(result.value.attrs.get("long_name", "value"))
+    rungs = np.arange(result.sizes["replica"])
+    values = result.value.transpose("replica", "step", ...).values
+    colours = plt.get_cmap("viridis_r")
+    bins = np.linspace(np.percentile(values, 1), values.max(), 80)
+    every = 1 + result.sizes["step"] // 2000
     for rung, run in enumerate(values):
         line = {"color": colours((rung + 1) / len(rungs)), "linewidth": 0.9} | style
         traces.plot(

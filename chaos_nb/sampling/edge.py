@@ -40,11 +40,9 @@ def _both_sides(
         young = parent + (one - other) * 10 ** random.uniform(-1.5, 0, (len(parent), 1))
         young = np.abs(1 - np.abs(1 - young))  # reflected at the walls
         found = survey(young)
-        places, value, regime = (
-            np.r_[places, young],
-            np.r_[value, found["value"]],
-            np.r_[regime, regimes(found)],
-        )
+        places = np.r_[places, young]
+        value = np.r_[value, found["value"]]
+        regime = np.r_[regime, regimes(found)]
     for kind, what in ((CHAOTIC, "chaotic"), (REGULAR, "regular")):
         if kind not in regime:
             raise ValueError(
@@ -145,11 +143,9 @@ def edge(
             if len(sound) < len(picked) / 10 and len(judges) > 1:
                 del judges[0]
                 continue
-            found, pairs, border = (
-                np.r_[found, sound],
-                np.delete(pairs, picked, axis=0),
-                border - len(picked),
-            )
+            found = np.r_[found, sound]
+            pairs = np.delete(pairs, picked, axis=0)
+            border = border - len(picked)
             bar.update(min(len(found), points) - bar.n)
             if len(found) >= points or not len(pairs):
                 break

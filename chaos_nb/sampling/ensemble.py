@@ -105,10 +105,8 @@ def _looking_ahead(ensemble: Ensemble, count: int) -> Iterator[Step]:
     places = ensemble.rows[PLACE][None]
     for _ in range(count):
         places = np.concatenate([places, places + ensemble.shifts()])
-    offers, (replica, walker) = (
-        walkers_at(ensemble.survey, places[1:]),
-        np.indices(places.shape[1:3]),
-    )
+    offers = walkers_at(ensemble.survey, places[1:])
+    replica, walker = np.indices(places.shape[1:3])
     here = np.zeros_like(replica)  # each bit says whether a step was taken
     for step in range(count):
         moved = ensemble.offer(offers[here + 2**step - 1, replica, walker])
@@ -118,10 +116,8 @@ def _looking_ahead(ensemble: Ensemble, count: int) -> Iterator[Step]:
 
 def walk(ensemble: Ensemble, steps: int) -> Iterator[Step]:
     """Take so many steps, each followed by its swaps."""
-    end, ahead = (
-        ensemble.steps + steps,
-        max(1, int(np.log2(1 + ensemble.lanes / ensemble.heading.size))),
-    )
+    end = ensemble.steps + steps
+    ahead = max(1, int(np.log2(1 + ensemble.lanes / ensemble.heading.size)))
     while left := end - ensemble.steps:
         if ensemble.leaps and ensemble.leaps_per_round:
             yield from _with_leaps(

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.lyapunov import RTOL, Measurement
+from ..analysis.measurement import RTOL, Measurement
 from ..analysis.orbits import Accuracy, Orbits, identity, require_system
 from ..engine.journal import Arrays, FilePath
 from ..engine.runner import Runner, find_device

@@ -66,10 +66,8 @@ class Leaps:
 
     def log_density(self, places: Array) -> Array:
         """At places (replica, walker, parameter); -inf where no leap would land."""
-        flat, cell = (
-            places.reshape(-1, places.shape[2]).copy(),
-            self._replica.repeat(places.shape[1]),
-        )
+        flat = places.reshape(-1, places.shape[2]).copy()
+        cell = self._replica.repeat(places.shape[1])
         rows = np.arange(0, flat.size, flat.shape[1])
         for axis, cut in self._cuts:
             cell += cell + (flat.take(rows + axis.take(cell)) > cut.take(cell))

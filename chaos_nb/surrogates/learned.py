@@ -44,18 +44,14 @@ class _ClosedLoop:
     """The map on windows, for one member of the ensemble."""
 
     def __init__(self, blueprint: Blueprint, member: int) -> None:
-        self.network, self.states, self.settings = (
-            blueprint.network,
-            blueprint.states,
-            blueprint.settings,
-        )
+        self.network = blueprint.network
+        self.states = blueprint.states
+        self.settings = blueprint.settings
         prepared = self.network.prepare(
             {n: torch.tensor(w[member]) for n, w in blueprint.weights.items()}
         )
-        self.prepared, self.walled = (
-            {n: w.numpy() for n, w in prepared.items()},
-            blueprint.facts.walled,
-        )
+        self.prepared = {n: w.numpy() for n, w in prepared.items()}
+        self.walled = blueprint.facts.walled
 
     def step(self, state: Array, setting: Array) -> Array:
         past = self.states.inward(state.reshape(self.network.memory, -1)[::-1])
@@ -100,10 +96,8 @@ def blueprint_of(
     """For a network that was trained on this series, with flat weights (member, weight)."""
     each = [Flat(network, 0).named(torch.tensor(weights)) for weights in members]
     weights = {name: np.array([member[name].numpy() for member in each]) for name in each[0]}
-    variables, dt = (
-        {name: list(shape) for name, shape in data.shapes.items()},
-        float(f"{data.dt * data.delay:.12g}"),
-    )
+    variables = {name: list(shape) for name, shape in data.shapes.items()}
+    dt = float(f"{data.dt * data.delay:.12g}")
     facts = {"order": network.memory * network.components} | facts
     known = Facts(variables, list(data.parameters), data.units, dt, data.delay, **facts)
     return Blueprint(network, weights, *scales, *_last_windows(data, network.memory), known)
@@ -145,10 +139,8 @@ class Learned(System):
 
     def __init__(self, blueprint: Blueprint) -> None:
         facts, network, seen = blueprint.facts, blueprint.network, blueprint.seen
-        shapes, names = (
-            {n: tuple(shape) for n, shape in facts.variables.items()},
-            tuple(facts.parameters),
-        )
+        shapes = {n: tuple(shape) for n, shape in facts.variables.items()}
+        names = tuple(facts.parameters)
         shapes |= (
             {HISTORY: ((network.memory - 1) * network.components,)} if network.memory > 1 else {}
         )

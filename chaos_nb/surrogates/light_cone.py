@@ -118,10 +118,8 @@ class Cone:
                 ]
                 taken = gate.left + 2
             else:
-                state, taken = (
-                    reduce(_product, [*parts, *qudits[taken : gate.left + 2]]),
-                    max(taken, gate.left + 2),
-                )
+                state = reduce(_product, [*parts, *qudits[taken : gate.left + 2]])
+                taken = max(taken, gate.left + 2)
                 parts = [_applied(matrix, state, d ** (gate.left - self.first))]
         state = reduce(_product, [*parts, *qudits[taken : self.cut]])
         if self.cut == self.qudits:
@@ -129,9 +127,7 @@ class Cone:
                 state.reshape(d ** (q - self.first), d, -1)[:, 0].reshape(-1) for q in self.measured
             )
             return [(amplitudes.conj() @ amplitudes).real for amplitudes in zeros]
-        state, right = (
-            state.reshape(-1, d ** (self.cut - self.seen)),
-            reduce(_product, qudits[self.cut :]),
-        )
+        state = state.reshape(-1, d ** (self.cut - self.seen))
+        right = reduce(_product, qudits[self.cut :])
         rho = (state.conj().T @ state).reshape(-1)
         return [(_product(right, right) * (rho @ o.T)).sum().real for o in prepared["observables"]]

@@ -152,10 +152,8 @@ def adam(
 ) -> Array:
     """Weights after so many steps on the root-mean-square error, in single precision."""
     weights, *data = (flat.tensor(a, dtype=torch.float32) for a in (flat.start, *examples))
-    optimiser, generator = (
-        torch.optim.Adam([weights.requires_grad_()]),
-        torch.Generator().manual_seed(seed),
-    )
+    optimiser = torch.optim.Adam([weights.requires_grad_()])
+    generator = torch.Generator().manual_seed(seed)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 0.02, steps, pct_start=0.1, cycle_momentum=False
     )

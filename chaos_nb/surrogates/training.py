@@ -240,9 +240,7 @@ class Trainer:
 
     def coincide(self, network: Network, members: Array) -> bool:
         """Whether the members predict alike, near the data and between their settings."""
-        flat, (past, setting, _) = (
-            Flat(network, self.seed, self.device),
-            roughness(self.examples(network).spread(3000))[0].windows,
-        )
+        flat = Flat(network, self.seed, self.device)
+        past, setting, _ = roughness(self.examples(network).spread(3000))[0].windows
         first, *others = (flat(weights, past, setting) for weights in members)
         return all((other - first).abs().mean() < 5e-5 for other in others)

@@ -37,10 +37,8 @@ def frozen(value: Any, home: Any = None, copies: dict[int, Any] | None = None) -
         return value
     if id(value) not in copies:
         home = value.__globals__
-        scope, convert = (
-            {"__name__": home.get("__name__")},
-            partial(frozen, home=home, copies=copies),
-        )
+        scope = {"__name__": home.get("__name__")}
+        convert = partial(frozen, home=home, copies=copies)
         rebound(value, scope, convert, copies)
         scope.update({name: convert(home[name]) for name in _names(value.__code__) & set(home)})
     return copies[id(value)]
