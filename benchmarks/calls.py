@@ -1,6 +1,7 @@
 """Every public call as users make it, at sizes that grow tenfold: `PARTS=calls`.
 
 No peer takes part. The table is for finding cliffs, and prints the worst step from size to size.
+`python -m benchmarks.calls WORDS` runs the rows whose titles have those words.
 """
 
 import io
@@ -9,11 +10,13 @@ import tempfile
 import time
 import tracemalloc
 import warnings
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import scipy.special
 import xarray as xr
 
 import chaos_nb as ch
@@ -50,6 +53,14 @@ def escaping(x=0.1, y=0.1, *, a=1.0):  # nine cells in ten diverge
     return 1 - (1 + 8 * (a - 0.5)) * x**2 + y, 0.3 * x
 
 
+def lookup(x=0.2, *, a=1.0):  # cannot be traced, but takes arrays
+    return a * np.interp(x, [0, 0.3, 0.6, 1], [0, 1, 0.7, 0])
+
+
+def bessel(x=0.2, *, a=1.0):  # takes only numbers
+    return 3 * a * float(scipy.special.j0(3 * x))
+
+
 @ch.Flow
 def relaxing(t, x=1.0, v=0.0, *, a=1.0):  # from 5 to 300 steps per time unit
     return v, 10 ** (5 * a - 2.5) * (1 - x**2) * v - x + np.sin(t)
@@ -72,13 +83,23 @@ def lorenz96(size):
     )
 
 
+def network(size):
+    weights = np.random.default_rng(0).normal(size=(size, size)) / size**0.5
+    return ch.Map(lambda x=np.linspace(0, 1, size), *, a=1.0: np.tanh(3 * a * (weights @ x)))
+
+
 def swept(system, cells):
     return system.at(a=np.linspace(0.5, 1, cells))
 
 
 def sweep(call, system, **options):
     """Prepares `call` on a sweep of so many cells."""
-    return lambda cells: lambda: call(swept(system, cells), **options)
+
+    def prepare(cells):
+        base = system if isinstance(system, ch.System) else ch.Map(system)
+        return lambda: call(swept(base, cells), **options)
+
+    return prepare
 
 
 def growing(call, make, cells, **options):
@@ -138,6 +159,16 @@ def saving(cells):
     return lambda: result.to_netcdf(Path(FOLDER.name, "saved.nc"))
 
 
+def exploring(pixels):
+    explorer = ch.explore(systems.henon, PLANE, pixels=round(pixels**0.5))
+
+    def zoom():
+        explorer.landscape.set_xlim(right=explorer.landscape.get_xlim()[1] - 0.01)
+        explorer.figure.canvas.draw()
+
+    return zoom
+
+
 def sampling(walkers):
     bounds = {"x": (-5, 5), "y": (-5, 5)}
     return lambda: ch.replica_exchange(lambda x, y: -x * x - y * y, bounds, walkers=walkers)
@@ -153,26 +184,32 @@ SIZES = [2, 6, 12, 40, 400]
 CALLS = {
     **{f"lyapunov, {n}: cells": (CELLS, sweep(ch.lyapunov, s, **BRIEF)) for n, s in MAPS.items()},
     "lyapunov, a map, own lengths: cells": (CELLS[:4], sweep(ch.lyapunov, circle)),
+    "lyapunov, a lookup table: cells": (CELLS[:5], sweep(ch.lyapunov, lookup, **BRIEF)),
+    "lyapunov, a scalar SciPy call: cells": (CELLS[:2], sweep(ch.lyapunov, bessel, **BRIEF)),
     "lyapunov, a flow: cells": (CELLS[:4], sweep(ch.lyapunov, spiral, time=500)),
     "lyapunov, a flow, own lengths: cells": (CELLS[:3], sweep(ch.lyapunov, spiral)),
     "lyapunov, uneven steps: cells": (CELLS[:4], sweep(ch.lyapunov, relaxing, time=100)),
+    "defining Lorenz-96: components": (SIZES[1:], lambda n: lambda: lorenz96(n)),
+    "lyapunov, 1 ring: components": (SIZES, growing(ch.lyapunov, ring, 1, time=10_000)),
     "lyapunov, 100 rings: components": (SIZES, growing(ch.lyapunov, ring, 100, time=10_000)),
-    "spectrum, 10 rings: components": (
-        SIZES,
-        growing(ch.spectrum, ring, 10, time=100, transient=0),
-    ),
+    "spectrum, 2 rings: components": (SIZES, growing(ch.spectrum, ring, 2, time=100, transient=0)),
+    "lyapunov, 1 Lorenz-96: components": (SIZES[1:], growing(ch.lyapunov, lorenz96, 1, time=500)),
     "lyapunov, 100 Lorenz-96: components": (
         SIZES[1:],
         growing(ch.lyapunov, lorenz96, 100, time=50, transient=5),
     ),
-    "spectrum, 10 Lorenz-96: components": (
+    "spectrum, 2 Lorenz-96: components": (
         SIZES[1:],
-        growing(ch.spectrum, lorenz96, 10, time=2, transient=0),
+        growing(ch.spectrum, lorenz96, 2, time=3, transient=2),
+    ),
+    "lyapunov, 10 dense networks: components": (
+        SIZES,
+        growing(ch.lyapunov, network, 10, time=1000),
     ),
     "trajectory, one map: steps": (LENGTHS, lambda n: lambda: ch.trajectory(circle, n)),
     "trajectory, 100 steps: cells": (CELLS, sweep(ch.trajectory, arctangent, time=100)),
-    "trajectory, one flow: time": (CELLS[:5], lambda n: lambda: ch.trajectory(spiral, n)),
-    "trajectory, flows: cells": (CELLS[:4], sweep(ch.trajectory, spiral, time=100)),
+    "trajectory, one flow: time": (CELLS[:5], lambda n: lambda: ch.trajectory(spiral, n, dt=0.1)),
+    "trajectory, flows: cells": (CELLS[:4], sweep(ch.trajectory, spiral, time=100, dt=0.1)),
     "section, one flow: points": (
         CELLS[1:5],
         lambda n: lambda: ch.section(spiral, plane={"x": 0}, points=n),
@@ -198,9 +235,23 @@ CALLS = {
         drawing(lambda n: ch.trajectory(spiral, n / 20, dt=0.05)),
     ),
     "to_netcdf: cells": (CELLS[3:], saving),
+    "explore, a zoom: pixels": ([10**4, 10**5], exploring),
     "learn: samples": (LENGTHS[:4], learning),
     "lyapunov, a learned model: cells": (CELLS[:4], learned(ch.lyapunov)),
     "bifurcation, a learned model: cells": (CELLS[:3], learned(ch.bifurcation)),
+}
+
+
+SMALL = {
+    "lyapunov, a map": lambda: ch.lyapunov(systems.henon.at(a=1.3), time=100, transient=0),
+    "spectrum, a flow": lambda: ch.spectrum(systems.lorenz.at(rho=30), time=1, transient=1),
+    "trajectory, a map": lambda: ch.trajectory(systems.henon.at(a=1.3), 100),
+    "trajectory, a flow": lambda: ch.trajectory(systems.lorenz.at(rho=30), 1),
+    "bifurcation": lambda: ch.bifurcation(systems.henon.at(a=1.3), time=100, orbits=1),
+    "section": lambda: ch.section(
+        systems.lorenz.at(rho=30), plane={"z": 27}, points=2, transient=1
+    ),
+    "defining a small map": lambda: ch.Map(lambda x=0.1, *, r=3.0: x * np.exp(r * (1 - x))),
 }
 
 
@@ -211,9 +262,9 @@ def seconds(call):
 
 
 def warm(call):
-    """The best of up to ten runs. One that takes seconds is not repeated."""
+    """The best of up to ten runs. One that takes more than ten seconds is not repeated."""
     times = [seconds(call)]
-    while len(times) < 10 and sum(times[1:]) < 0.2 and times[0] < 3:
+    while len(times) < 10 and sum(times[1:]) < 0.2 and times[0] < 10:
         times.append(seconds(call))
     return min(times)
 
@@ -227,22 +278,27 @@ def memory(call):
     return f"{peak / 1e6:.0f} / {result.nbytes / 1e6:.0f}" if isinstance(result, xr.Dataset) else ""
 
 
+def row(title, sizes, prepare):
+    times = np.array([warm(call := prepare(size)) for size in sizes])
+    tenfold = "components" not in title and len(sizes) > 1
+    step = f"{max(times[1:] / times[:-1]):.1f}" if tenfold else ""
+    used = memory(call) if tenfold and times[-1] < 3 else ""
+    listed = ", ".join(f"{float(f'{1e3 * t:.2g}'):g}" for t in times)
+    span = f"{sizes[0]:,} to {sizes[-1]:,}" if tenfold else ", ".join(map(str, sizes))
+    return f"| {title} | {span} | {listed} | {step} | {used} |"
+
+
 def report(among_peers=None, only=""):
-    warnings.simplefilter("ignore")
     plt.switch_backend("agg")
-    print("\n| Call: what grows | sizes | milliseconds | worst step | MB used / result |")
-    print("|---|---|---|--:|--:|")
-    for title, (sizes, prepare) in CALLS.items():
-        if only in title:
-            times = np.array([warm(call := prepare(size)) for size in sizes])
-            tenfold = "components" not in title and len(sizes) > 1
-            step = f"{max(times[1:] / times[:-1]):.1f}" if tenfold else ""
-            used = memory(call) if tenfold and times[-1] < 3 else ""
-            cells = ", ".join(f"{float(f'{1e3 * t:.2g}'):g}" for t in times)
-            span = f"{sizes[0]:,} to {sizes[-1]:,}"
-            print(f"| {title} | {span} | {cells} | {step} | {used} |", flush=True)
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        print("\n| A repeated call on one short orbit | milliseconds |\n|---|--:|")
+        for title in (title for title in SMALL if only in title):
+            print(f"| {title} | {1e3 * warm(SMALL[title]):.2f} |")
+        print("\n| Call: what grows | sizes | milliseconds | worst step | MB used / result |")
+        print("|---|---|---|--:|--:|")
+        for title in (title for title in CALLS if only in title):
+            print(row(title, *CALLS[title]), flush=True)
 
 
 if __name__ == "__main__":
-    for word in sys.argv[1:] or [""]:
-        report(only=word)
+    report(only=" ".join(sys.argv[1:]))

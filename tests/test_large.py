@@ -165,6 +165,47 @@ def test_jumps_of_an_untraced_field_count_as_those_of_a_traced_one(field):
     assert_allclose(ours, exact, atol=2e-3)
 
 
+def table_map(x=0.3, *, r=0.9):
+    return r * np.interp(x, [0, 0.5, 1], [0, 1, 0])
+
+
+def complex_ikeda(x=0.1, y=0.1, *, u=0.9):
+    z = x + 1j * y
+    z = 1 + u * z * np.exp(1j * (0.4 - 6 / (1 + abs(z) ** 2)))
+    return z.real, z.imag
+
+
+def test_a_function_that_takes_arrays_is_called_for_many_orbits_at_once():
+    calls, r = [], np.linspace(0.6, 0.99, 500)
+    note = calls.append
+    system = opaque(ch.Map, lambda x=0.3, *, r=0.9: note(1) or table_map(x, r=r))
+    result = ch.lyapunov(system.at(r=r), time=200, transient=0)
+    assert_allclose(result.exponent, np.log(2 * r), atol=5e-3)
+    assert len(calls) < 1000
+
+    system, u = opaque(ch.Map, complex_ikeda), [0.3, 0.5, 0.9]
+    together = ch.spectrum(system.at(u=u), time=300)
+    assert system.rule.batched
+    assert_allclose(together.exponent.sum("index"), 2 * np.log(u), atol=1e-4)
+    assert (together.exponent[2] == ch.spectrum(system.at(u=0.9), time=300).exponent).all()
+
+
+@pytest.mark.parametrize("mixing", ["raises", "returns NaN", "resets"])
+def test_orbits_do_not_affect_one_another_through_a_function_that_mixes_them(mixing):
+    def step(x=0.5, *, r=0.5):
+        if np.any(hidden(x) > 1000):
+            if mixing == "raises":
+                raise ValueError("too large")
+            return x * np.nan if mixing == "returns NaN" else 0 * x
+        return r * x + 1
+
+    system = opaque(ch.Map, step)
+    assert system.rule.batched
+    both = ch.trajectory(system.at(r=[3, 0.9, 3]), 30)
+    assert (both.x[1] == ch.trajectory(system.at(r=0.9), 30).x).all()
+    assert (both.status[0] == ch.Status.DIVERGED) == (mixing != "resets")
+
+
 def test_python_errors_in_an_untraced_function():
     def picky(x=0.5, *, r=0.5):
         if float(scipy.special.j0(x)) < 0:

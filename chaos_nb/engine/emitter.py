@@ -9,6 +9,7 @@ __all__ = ['RUN_ARGUMENTS', 'Emitted', 'emit']
 from dataclasses import dataclass
 from typing import Any
 
+from .callbacks import Calling
 from .instructions import ARGUMENTS, Writer
 from .looped import Looped
 from .programs import Code, Program
@@ -66,7 +67,7 @@ RUN_ARGUMENTS = (
 )
 
 
-def _driver(width: int, copies: int, packed: bool) -> str:
+def _driver(width: int, block: int, packed: bool = False, step: str = "narrow") -> str:
     close = ARGUMENTS.replace("%block", "%vector").replace("%from", "%to").replace("%live", "%some")
     return f"""
 define void @run({RUN_ARGUMENTS}) #0 {{
@@ -78,8 +79,8 @@ take:
   %block = getelementptr double, ptr %table, i64 %start
   %left = sub i64 %end, %lane
   %many = icmp sgt i64 %left, {width}
-  %step = select i1 %many, ptr @{"wide" if copies > 1 else "narrow"}, ptr @narrow
-  %live = call i64 @llvm.smin.i64(i64 %left, i64 {width * copies})
+  %step = select i1 %many, ptr @{step}, ptr @narrow
+  %live = call i64 @llvm.smin.i64(i64 %left, i64 {block})
   br label %round
 round:
   %from = phi i64 [%first, %take], [%to, %rest]
@@ -105,7 +106,7 @@ rest:
   %leave = or i1 %ended, %all_done
   br i1 %leave, label %taken, label %round
 taken:
-  %next_lane = add i64 %lane, {width * copies}
+  %next_lane = add i64 %lane, {block}
   %waiting = icmp slt i64 %next_lane, %end
   br i1 %waiting, label %take, label %done
 done:
@@ -126,30 +127,37 @@ class Emitted:
     packed: bool  # whether the values of so many lanes lie together
     callbacks: Any = ()  # must live as long as the machine code
 
-
-def _whole(
-    code: Code, parts: list[str], width: int, copies: int, packed: bool, gpu: bool
-) -> Emitted:
-    text = "\n".join([*parts, _depositor(gpu), _driver(width, copies, packed)])
+# %% ../../nbs/14_emitter.ipynb #73dd3090
+def _whole(code: Code, parts: list[str], block: int, packed: bool) -> Emitted:
     rows = {name: block.rows for name, block in code.blocks.items()}
-    return Emitted(text, rows, code.size, width * copies, packed, getattr(code, "callbacks", ()))
+    return Emitted("\n".join(parts), rows, code.size, block, packed, getattr(code, "callbacks", ()))
 
 
 def emit(
     program: Program, width: int, copies: int, abreast: bool = False, gpu: bool = False
 ) -> Emitted:
     """The program for vectors of `width` lanes: unrolled in `copies`, or looped and `abreast`."""
-    preamble: dict[str, None] = {}
-    if not program.unrolled:
-        lanes = width if abreast else 1
-        looped = Looped(Writer(width, 1, preamble), "%stride" if gpu else lanes, abreast)
+    preamble = {_depositor(gpu): None}
+    if program.unrolled:
+        code, functions = Unrolled(), []
+        step, close = code.flatten(program.step), code.flatten(program.end_round)
+        parts = [("close", 1, close), ("narrow", 1, step), ("wide", copies, step)]
+        for name, number, graphs in parts[: 2 + (copies > 1)]:
+            out = Writer(width, number, preamble)
+            functions.append(out.function(name, repeat(out, code.symbols, *graphs)))
+        driver = _driver(width, width * copies, step=name)
+        return _whole(code, [*preamble, *functions, driver], width * copies, packed=False)
+    out, block, packed = (
+        Writer(width, 1, preamble),
+        width if abreast else 1,
+        not (gpu or program.calls_python),
+    )
+    if program.calls_python:
+        looped: Looped = (calling := Calling(out))
+        looped.function("narrow", lambda _: calling.in_stretches(program.step), repeated=True)
+    else:
+        looped = Looped(out, block if packed else "%stride", abreast)
         looped.function("narrow", program.step, repeated=True)
-        looped.function("close", program.end_round)
-        return _whole(looped, [*preamble, *looped.functions.values()], lanes, 1, not gpu, gpu)
-    code, functions = Unrolled(), []
-    step, close = code.flatten(program.step), code.flatten(program.end_round)
-    parts = [("close", 1, close), ("narrow", 1, step), ("wide", copies, step)]
-    for name, number, graphs in parts[: 2 + (copies > 1)]:
-        out = Writer(width, number, preamble)
-        functions.append(out.function(name, repeat(out, code.symbols, *graphs)))
-    return _whole(code, [*preamble, *functions], width, copies, False, gpu)
+    looped.function("close", program.end_round)
+    driver = _driver(block, 2**40 if program.calls_python else block, packed)
+    return _whole(looped, [*preamble, *looped.functions.values(), driver], block, packed)

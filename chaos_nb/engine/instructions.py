@@ -96,10 +96,12 @@ class _Lines:
         """The address so many numbers after `start`."""
         return self.put(f"getelementptr double, ptr {start}, i64 {offset}")
 
-    def deposit(self, indices: str, values: str, count: int, spacing: str | int) -> None:
+    def deposit(
+        self, indices: str, values: str, count: int, spacing: str | int, live: str = "%live"
+    ) -> None:
         """Call the routine that records."""
         given = f"ptr {indices}, ptr {values}, i64 {count}, i64 {spacing}"
-        self.do(f"call void @deposit({given}, i64 %live, ptr %out, i64 %size)")
+        self.do(f"call void @deposit({given}, i64 {live}, ptr %out, i64 %size)")
 
     def function(self, name: str, done: str) -> str:
         """All lines, as a function that returns the truth value `done`."""

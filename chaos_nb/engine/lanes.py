@@ -85,6 +85,7 @@ class Lanes:
         out = self.table[:0] if out is None else out
         budget, least = 0.01 * self.chunk.device.pace / cost, self._abreast  # in steps of a lane
         group = least * (1 + int(budget / (least * (stop - start + 1))))
+        group = 4096 if self.program.calls_python else group  # Python wants many at a time
         for begin in range(0, self.count, group):
             table, count = self.table[:, begin : begin + group], min(group, self.count - begin)
             stride = 1 + int(2 * budget / max(count, least))

@@ -17,8 +17,8 @@ import llvmlite.binding as llvm
 import numpy as np
 import psutil
 
+from .callbacks import failure
 from .emitter import Emitted, emit
-from .looped import failure
 from .programs import Program
 from ..tracing.graph import Array
 
@@ -85,12 +85,12 @@ class Processor:
 
     def abreast(self, program: Program, lanes: int) -> int:
         """How many lanes take no longer than one, if there are so many in all."""
-        if program.unrolled:
-            return self.width * _copies(program)
+        if program.unrolled or program.calls_python:
+            return self.width * (_copies(program) if program.unrolled else 1)
         worthwhile = (
             2 * lanes > self.width * self.threads and program.cost < 3e6
         )  # or the cache overflows
-        return self.width if worthwhile and not program.calls_python else 1
+        return self.width if worthwhile else 1
 
     def emit(self, program: Program, abreast: bool = True) -> Emitted:
         return emit(program, self.width, _copies(program), abreast)

@@ -132,5 +132,5 @@ class Code(ABC):
         """Add a 1-D block to the output array from `index` on, unless that is NaN or outside."""
 
     def call(self, function: Callable[..., Any], *blocks: Block) -> None:
-        """Have a Python function work on NumPy views of some blocks."""
+        """Outside any loop, have Python work on NumPy views of some blocks, lanes last."""
         raise TypeError("a program that calls Python must say so, with `calls_python=True`")

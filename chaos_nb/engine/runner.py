@@ -105,7 +105,9 @@ class Work:
 
     def chunk_size(self, device: Device, workers: int) -> int:
         seconds, unit = self.seconds(device), self.abreast(device)
-        pieces = max(1, min(workers, seconds / 7e-4), min(4 * workers, seconds / 1e-2))
+        pieces = max(
+            1, min(workers, seconds / 7e-4), min(4 * workers * (workers > 1), seconds / 1e-2)
+        )
         pieces = int(pieces) if pieces < workers else workers * int(pieces // workers)
         lanes = unit * -(-self.items * self.lanes // (pieces * unit))
         fitting = int(2**11 * device.chunk * self.lanes / self.memory)

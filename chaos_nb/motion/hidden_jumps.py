@@ -44,14 +44,15 @@ def _lead(field: Field, place: Array, before: Array, after: Array, aside: Array)
     return -float(moment)
 
 
+def _field(call: Call, parameters: Array, point: Array) -> Array:
+    return np.append(1.0, call(point[0], point[1:], parameters))
+
+
 def cross(call: Call, known: Array, p: Array, old: Array, new: Array, vectors: Array) -> None:
-    """Correct `vectors` for a jump in a step. `known` is (suspect, time, length, peak)."""
-
-    def field(point: Array) -> Array:
-        return np.append(1.0, call(point[0], point[1:], p))
-
-    suspect, time, length, peak = known.tolist()
-    if suspect and (jump := _find(field, np.append(time, old), np.append(time + length, new))):
-        lead, little = partial(_lead, field, *jump), 1e-6 * (peak or 1)
-        for vector in vectors.T:
-            vector += (jump[2] - jump[1])[1:] * lead(np.append(0, little * vector)) / little
+    """Correct `vectors` for jumps in a step. `known` is (suspect, time, length, peak)."""
+    for lane in np.flatnonzero(known[0]):
+        (time, length, peak), field = known[1:, lane], partial(_field, call, p[:, lane])
+        if jump := _find(field, np.r_[time, old[:, lane]], np.r_[time + length, new[:, lane]]):
+            little, change = 1e-6 * (peak or 1), (jump[2] - jump[1])[1:]
+            for vector in vectors[..., lane].T:
+                vector += change * _lead(field, *jump, np.r_[0, little * vector]) / little

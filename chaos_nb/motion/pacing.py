@@ -61,7 +61,7 @@ def _advance_flow(lanes: Lanes, span: Span, out: Array) -> None:
     key = {"time": "until", "steps": "most_steps"}.get(span.unit, "most_events")
     batch, longest = span.amount / BATCHES, span.amount / BATCHES if timed else 1e30
     goal[key] = np.maximum(now + span.amount, np.nextafter(now, np.inf)) if timed else span.amount
-    lanes.assign(goal | {"steps": 0, "events": 0, "longest": longest})
+    lanes.assign(goal | {"done": 0, "steps": 0, "events": 0, "longest": longest})
     lanes.assign(
         {"batch": batch, "batch_start": now, "batch_end": now * timed + batch * (1 + 1e-6)}
     )

@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 
 from ..analysis.lyapunov import lyapunov
 from ..analysis.orbits import Diverged, require_system
@@ -22,101 +23,87 @@ from .exponents import draw_exponents, largest
 from .orbits import draw_series
 from ..sampling.boxes import Bounds, Box
 from ..systems.system import System
+from ..tracing.graph import Array
 
-# %% ../../nbs/86_explorer.ipynb #955a3d66
-def _brief(system: System, box: Box) -> dict[str, float]:
-    if not system.rule.continuous:
-        return {"time": 1000 * system.dt, "transient": 300 * system.dt}
-    coarse = system.at(
-        **{n: np.linspace(a, b, 3) for n, a, b in zip(box.names, box.low, box.high, strict=True)}
-    )
+# %% ../../nbs/86_explorer.ipynb #f1e385f7
+def _pixels(system: System, names: list[str], view: Array, count: int) -> System:
+    """The system at the centres of so many pixels a side."""
+    centres = view[:, :1] + np.diff(view) * (np.arange(count) + 0.5) / count
+    return system.at(**dict(zip(names, centres, strict=True)))
+
+
+def _brief(coarse: System) -> dict[str, Any]:
+    if not coarse.rule.continuous:
+        return {"time": 1000 * coarse.dt, "transient": 300 * coarse.dt}
     steps: Any = Span(2000)
     time = float(lyapunov(coarse, time=steps, progress=False).duration.median())
     return {"time": time, "transient": time / 2}
 
 
+def _draw_orbit(system: System, ax: Axes, options: dict[str, Any]) -> str:
+    """Returns the verdict."""
+    shown = options["time"] / 4 if system.rule.continuous else 120 * system.dt
+    try:
+        exponent = float(lyapunov(system, **options).exponent.mean())
+        draw_series(
+            trajectory(system, shown, transient=options["transient"], progress=False), ax, {}
+        )
+    except Diverged:
+        return "diverged"
+    return f"exponent {exponent:.3g}"
+
+# %% ../../nbs/86_explorer.ipynb #a4d212a5
 class Explorer:
     """A figure with the `landscape` and an `orbit`. `result` is the grid that is on show."""
 
-    def __init__(self, system: System, bounds: Bounds, pixels: int | None, options: Any) -> None:
-        self.system, self.box = require_system(system), Box(bounds)
-        if self.box.size != 2 or system.grid.sizes:
-            raise ValueError(
-                "`explore` needs bounds for two parameters, and a system with no grid axes."
-            )
-        usual = 64 if system.rule.continuous else 250
-        self.pixels = whole_number("pixels", usual if pixels is None else pixels, 2, 5000)
-        self.options: dict[str, Any] = _brief(system, self.box) | {"progress": False} | options
-        self.view, self._held = np.c_[self.box.low, self.box.high], False
-        self.result = self._measured()
-        self.figure, (self.landscape, self.orbit) = plt.subplots(
-            1, 2, figsize=(10, 4.2), layout="constrained"
+    def __init__(self, system: System, box: Box, pixels: int, options: dict[str, Any]) -> None:
+        self.system, self.names, self.pixels = system, box.names, pixels
+        self.view, self._held = np.c_[box.low, box.high], False
+        self.options = (
+            _brief(_pixels(system, box.names, self.view, 3)) | {"progress": False} | options
         )
+        self.result = self._measured()
+        self.figure, axes = plt.subplots(1, 2, figsize=(10, 4.2), layout="constrained")
+        self.landscape, self.orbit = axes
         draw_exponents(self.result, self.landscape, {})
         self.landscape.set_autoscale_on(False)
         (self._marker,) = self.landscape.plot([], [], "o", color="k", markerfacecolor="gold")
-        self.orbit.set_title("click on the landscape")
+        self.orbit.set(title="click on the landscape", xticks=[], yticks=[])
         for name in ("button_press_event", "button_release_event", "draw_event"):
             self.figure.canvas.mpl_connect(name, lambda event: self._react(event))  # keeps us alive
 
     def _measured(self) -> xr.Dataset:
-        centres = (np.arange(self.pixels) + 0.5) / self.pixels
-        axes = {
-            n: low + (high - low) * centres
-            for n, (low, high) in zip(self.box.names, self.view, strict=True)
-        }
-        return lyapunov(self.system.at(**axes), **self.options)
+        return lyapunov(_pixels(self.system, self.names, self.view, self.pixels), **self.options)
 
     def _react(self, event: Any) -> None:
-        self._held = {"button_press_event": True, "button_release_event": False}.get(
-            event.name, self._held
-        )
+        pressed = event.name == "button_press_event"
+        self._held = self._held if event.name == "draw_event" else pressed
         view = np.array([self.landscape.get_xlim(), self.landscape.get_ylim()])
         if not self._held and np.any(np.abs(view - self.view) > 1e-6 * np.abs(np.diff(view))):
             self._refresh(view)
-        elif (
-            event.name == "button_press_event"
-            and event.inaxes is self.landscape
-            and not self.landscape.get_navigate_mode()
-        ):
+        elif pressed and event.inaxes is self.landscape and not event.inaxes.get_navigate_mode():
             self.show(event.xdata, event.ydata)
 
-    def _refresh(self, view: Any) -> None:
+    def _refresh(self, view: Array) -> None:
         self.view, image = view, self.landscape.images[0]
         try:
             self.result = self._measured()
             values = largest(self.result).values.T
         except Diverged:
             values = np.full((2, 2), np.nan)
-        norm = signed(values)[1]
-        image.set(
-            data=np.maximum(values, norm.vmin or 0),
-            extent=tuple(view.ravel()),
-            clim=(norm.vmin, norm.vmax),
-        )
+        limits: Any = (norm := signed(values)[1]).vmin, norm.vmax
+        image.set(data=np.maximum(values, limits[0]), extent=tuple(view.ravel()), clim=limits)
         signed_ticks(image.colorbar)
         self.figure.canvas.draw_idle()
 
     def show(self, across: float, up: float) -> None:
         """Draw the orbit at this place."""
-        place = dict(zip(self.box.names, (across, up), strict=True))
+        place = dict(zip(self.names, (across, up), strict=True))
         self.orbit.clear()
         self._marker.set_data([across], [up])
-        try:
-            system, time = self.system.at(**place), self.options["time"]
-            exponent = lyapunov(system, **self.options).exponent.mean()
-            shown = time / 4 if system.rule.continuous else 120 * system.dt
-            draw_series(
-                trajectory(system, shown, transient=self.options["transient"], progress=False),
-                self.orbit,
-                {},
-            )
-            verdict = f"exponent {float(exponent):.3g}"
-        except Diverged:
-            verdict = "diverged"
-        self.orbit.set_title(
-            as_text(", ".join(f"{n} = {v:.6g}" for n, v in place.items()) + f": {verdict}")
-        )
+        verdict = _draw_orbit(self.system.at(**place), self.orbit, self.options)
+        where = ", ".join(f"{name} = {value:.6g}" for name, value in place.items())
+        self.orbit.set_title(as_text(f"{where}: {verdict}"))
         self.figure.canvas.draw_idle()
 
 # %% ../../nbs/86_explorer.ipynb #c8822796
@@ -128,4 +115,10 @@ def explore(
     It has 250 `pixels` a side, or 64 for a flow. Further options are those of `lyapunov`; a longer
     `time` shows finer detail.
     """
-    return Explorer(system, bounds, pixels, options)
+    if (box := Box(bounds)).size != 2 or require_system(system).grid.sizes:
+        raise ValueError(
+            "`explore` needs bounds for two parameters, and a system with no grid axes."
+        )
+    usual = 64 if system.rule.continuous else 250
+    pixels = whole_number("pixels", usual if pixels is None else pixels, 2, 5000)
+    return Explorer(system, box, pixels, options)

@@ -208,12 +208,12 @@ def replica_exchange(
     box, runner = Box(bounds, log), Runner(find_device("cpu"), False, executor)
     sampler = Sampler(box, steps, seed, betas, replicas, walkers, warmup, swap_every, move, start)
     job = partial(_evaluate, functional, box)
-    one_by_one = Program(lambda code: None, calls_python=True)
+    python = Program(lambda code: None, calls_python=True)
 
     def survey(unit: Array) -> Arrays:
         if executor is None:
             return job(Chunk(0, len(unit), runner.device, unit))
-        work = Work("functional", len(unit), 1, 1e8, 8, one_by_one, lambda a, b: unit[a:b])
+        work = Work("functional", len(unit), 1, 1e8, 8, python, lambda a, b: unit[a:b])
         return runner.run(job, work)
 
     with remembering(survey, box, checkpoint, lambda _: sampler.settings) as keep:

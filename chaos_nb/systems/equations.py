@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..checks import finite_numbers
-from .opaque import Call, OpaqueRule, frozen
+from .opaque import Call, OpaqueRule, frozen, takes_arrays
 from .rules import TIME, Rule, TracedRule, numbered
 from .system import System, check_names, components
 from .values import as_setting, typical
@@ -124,7 +124,11 @@ class Equation(System):
             _vet(function, example, flatten, why)
             note = f"{why}. It will be called from Python, which is far slower."
             warnings.warn(note, stacklevel=2)
-            rule = OpaqueRule(*kind, Call(frozen(function), timed, places, tuple(parameters)))
+            call = Call(frozen(function), timed, places, tuple(parameters))
+            usual = (
+                np.hstack([[], *map(example.__getitem__, names)]) for names in (starts, parameters)
+            )
+            rule = OpaqueRule(*kind, call, takes_arrays(call, *usual))
         name = getattr(function, "__name__", type(self).__name__)
         super().__init__(name, rule, shapes, tuple(parameters), starts | parameters)
 

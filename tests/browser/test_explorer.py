@@ -77,12 +77,11 @@ def test_zooming_and_clicking(page, lab):
         page.mouse.move(
             box["x"] + place[0] * box["width"], box["y"] + (1 - place[1]) * box["height"], steps=5
         )
+        page.wait_for_timeout(300)  # ipympl sends the last move late, and that would end a drag
 
     page.set_viewport_size({"width": 1500, "height": 1000})
     page.goto(lab)
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(
-        timeout=60_000
-    )
+    expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
     run(0)
     canvas, asked = page.locator(".jupyter-matplotlib-canvas-div canvas").last, []
     expect(canvas).to_be_visible(timeout=60_000)
@@ -104,6 +103,3 @@ def test_zooming_and_clicking(page, lab):
     page.mouse.up()
     title = report_once(lambda found: "exponent" in found["title"])["title"]
     assert title.startswith("a = 1.1") and 0.25 < float(title.split()[-1]) < 0.45
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.wait_for_timeout(1000)
-        page.screenshot(path=f"{folder}/explorer.png")

@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -87,11 +88,21 @@ def faults(page, address, names):
 
 def test_every_page(page, site):
     found, seen = faults(page, site, list(map(page_of, SOURCES)))
-    assert found == [] and len(seen) == len(SOURCES)
+    assert not found, "\n".join(found)
+    assert len(seen) == len(SOURCES) > 90
     for source in SOURCES:
         assert site + page_of(source) in seen["index.html"]["links"], "missing from the sidebar"
-        draws = source.suffix == ".ipynb" and re.search(r"\bplt\.|\bch\.plot\(", source.read_text())
-        assert seen[page_of(source)]["figures"] or not draws, f"{source.name} shows no figure"
+        facts = seen[page_of(source)]
+        for cell in nbformat.read(source, 4).cells if source.suffix == ".ipynb" else ():
+            if cell.cell_type == "markdown":
+                prose = re.sub(
+                    r"(?s)```.*?```|\$\$.*?\$\$|\$.*?\$|`.*?`|\]\(.*?\)", " ", cell.source
+                )
+                assert not [w for w in re.findall("[a-z]{5,}", prose) if w not in facts["prose"]], (
+                    source
+                )
+            elif re.search(r"\bplt\.|\bch\.plot\(", cell.source) and "#| export" not in cell.source:
+                assert facts["figures"], f"{source.name} shows no figure"
     assert all(name in seen["reference/names.html"]["prose"] for name in ch.__all__)
 
 
