@@ -46,6 +46,15 @@ def test_a_lattice_of_tent_maps_has_an_exact_spectrum():
     assert_allclose(ch.spectrum(lattice, time=300).exponent.sum(), volume)
 
 
+@pytest.mark.parametrize("size", [5, 9, 21])
+def test_a_spectrum_that_spans_twelve_powers_of_ten(size):
+    rates = 0.9 * np.geomspace(1, 1e-12, size)
+    basis = np.linalg.qr(np.random.default_rng(size).normal(size=(size, size)))[0]
+    matrix = basis * rates @ basis.T
+    result = ch.spectrum(ch.Map(lambda x=np.ones(size): matrix @ x), time=200)
+    assert_allclose(result.exponent, np.log(rates), atol=0.01)
+
+
 CALLS = {
     "trajectory": lambda s: ch.trajectory(s, 20, orbits=2),
     "lyapunov": lambda s: ch.lyapunov(s, time=30, transient=5, details=True),

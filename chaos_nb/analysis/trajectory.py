@@ -149,5 +149,5 @@ def trajectory(
     }
     if ORIGIN in system.grid.settings:  # `time` counts from there, so `after` needs more to go on
         arrays["time_final"] = (), found["time_final"]
-    times = spans[0].amount * (1 if continuous else dt) + dt * np.arange(points)
+    times = np.arange(points) * dt + spans[0].amount * (1 if continuous else dt)
     return dataset(plan, "trajectory", arrays, settings | {"dt": dt}, {"time": times})

@@ -118,7 +118,7 @@ def _files(path: Any, parameters: Sequence[Any]) -> list[tuple[Path, Any]]:
         raise ValueError(
             f"Give from 1 to {_MOST_FILES} files, of at most {_MOST_BYTES / 1e9:g} GB in all."
         )
-    require_memory(5 * size, "Read a part of the recording; a model needs far less.")
+    require_memory(8 * size, "Read a part of the recording; a model needs far less.")
     return files
 
 # %% ../../nbs/68_reading.ipynb #a2c924ae
@@ -159,7 +159,8 @@ def read_series(
             if frames
             else frame
         )
-        frames.append(frame.assign(run=frame["run"] * len(files) + len(frames)))
+        frame["run"] = frame["run"] * len(files) + len(frames)
+        frames.append(frame)
     whole = pd.concat(frames, ignore_index=True)
     source = ", ".join(file.name for file, _ in files[:5])
     whole.attrs = frames[0].attrs

@@ -34,40 +34,42 @@ def spacing(steps: Array) -> tuple[float, Array]:
         )
     return float(f"{steps[counts == 1].mean():.9g}"), counts
 
-# %% ../../nbs/62_runs.ipynb #33c278bb
-def _places(keys: Array, clock: Array | None) -> tuple[Array, Array, Array, float]:
+# %% ../../nbs/62_runs.ipynb #6ff5ef3c
+def _groups(keys: pd.DataFrame) -> Array:
+    """A number for each row's keys, or -1 if one is missing. They seldom change from row to row."""
+    heads = np.flatnonzero((keys != keys.shift()).any(axis=1))
+    numbers = keys.iloc[heads].groupby(list(keys)).ngroup().fillna(-1).to_numpy(np.int32)
+    return np.repeat(numbers, np.diff(heads, append=len(keys)))
+
+
+def _timed(steps: Array, group: Array) -> tuple[float, Array]:
+    """`spacing`, for differences in time within these groups."""
+    dt, counts = spacing(steps)
+    totals = np.bincount(group)
+    if np.any((np.bincount(group, counts == 1) < totals / 2) & (totals > 5)):
+        raise ValueError(
+            "the runs are not evenly spaced in time: some are not sampled every "
+            f"{dt:g}; resample them first"
+        )
+    if gaps := np.sum((counts != 1) & (steps >= 0)):
+        note = f"The sampling is uneven: {gaps} steps in time are not {dt:g}. Each counts as a gap."
+        warnings.warn(note, stacklevel=5)
+    return dt, np.where(counts > 20, 0, counts)
+
+
+def _places(group: Array, clock: Array | None) -> tuple[Array, Array, Array, float]:
     """The rows in order, the run and the step of each, and the time step."""
-    group = (
-        pd.DataFrame(keys).groupby(list(range(keys.shape[1]))).ngroup().to_numpy()
-        if keys.size
-        else np.zeros(len(keys))
-    )
-    rows = np.argsort(group, kind="stable")
-    rows = rows[(group[rows] >= 0) & np.isfinite(rows if clock is None else clock[rows])]
+    rows = np.argsort(group, kind="stable").astype(np.int32)
+    rows = rows[((group >= 0) & (clock is None or np.isfinite(clock)))[rows]]
     same, dt = np.diff(group[rows]) == 0, 1.0
-    counts = same * (np.diff(rows) == 1).astype(int)
+    counts = np.r_[False, same & (np.diff(rows) == 1)].astype(np.int8)
     if clock is not None:
         if np.sum(np.diff(clock[rows])[same] < 0) > 0.7 * same.sum():  # the newest row is first
             rows = rows[np.argsort(-group[rows], kind="stable")][::-1]
-        steps = np.diff(clock[rows])[same]
-        dt, counts[same] = spacing(steps)
-        singles, totals = (
-            np.bincount(group[rows][1:].astype(int), part) for part in (counts == 1, same)
-        )
-        if np.any((singles < totals / 2) & (totals > 5)):
-            raise ValueError(
-                "the runs are not evenly spaced in time: some are not sampled every "
-                f"{dt:g}; resample them first"
-            )
-        if gaps := np.sum((counts[same] != 1) & (steps >= 0)):
-            warnings.warn(
-                f"The sampling is uneven: {gaps} steps in time are not {dt:g}. "
-                "Each counts as a gap.",
-                stacklevel=4,
-            )
-    counts[counts > 20] = 0
-    run, step = np.r_[0, np.cumsum(counts == 0)], np.r_[0, np.cumsum(counts)]
-    return rows, run, step - step[np.flatnonzero(np.r_[True, counts == 0])][run], dt
+        dt, counts[1:][same] = _timed(np.diff(clock[rows])[same], group[rows][1:][same])
+    run, step = np.cumsum(counts == 0, dtype=np.int32) - 1, np.cumsum(counts)
+    step -= step[counts == 0][run]
+    return rows, run, step, dt
 
 # %% ../../nbs/62_runs.ipynb #8b41476d
 def _layout(
@@ -105,18 +107,18 @@ def as_runs(frame: pd.DataFrame) -> xr.Dataset:
     """A tidy table in the form of a trajectory."""
     names, units = frame.attrs["parameters"], frame.attrs["units"]
     clock = frame["time"].to_numpy() if "time" in frame else None
-    rows, run, step, dt = _places(frame[[*names, "run"]].to_numpy(float), clock)
+    rows, run, step, dt = _places(_groups(frame[[*names, "run"]]), clock)
     if not step.any():
         raise ValueError(
             "no two samples in a row belong to one run, so there is no dynamics to learn; "
             "check the parameters and the time"
         )
-    if (run[-1] + 1) * (step.max() + 1) > max(10**6, 8 * len(rows)):
-        step %= 4 * len(rows) // (run[-1] + 1) + 64
+    if (int(run[-1]) + 1) * (step.max() + 1) > max(10**6, 8 * len(rows)):
+        step %= 4 * len(rows) // (int(run[-1]) + 1) + 64
         run = np.cumsum(np.r_[False, np.diff(step) <= 0])
-    first = np.searchsorted(run, np.arange(run[-1] + 1))
+    first = np.flatnonzero(np.diff(run, prepend=run[:1] - 1))
     lengths = np.maximum.reduceat(step, first) + 1
-    sizes, place, labels = _layout(frame[names].to_numpy(float)[rows[first]], lengths, names)
+    sizes, place, labels = _layout(frame[names].iloc[rows[first]].to_numpy(float), lengths, names)
     shape, variables = (*sizes.values(), lengths.max()), {}
     for name in frame.attrs["states"]:
         values = np.full(shape, np.nan)

@@ -8,7 +8,7 @@ __all__ = ['frame_for', 'Frame']
 # %% ../../nbs/36_tangents.ipynb #b72c1f62
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -57,21 +57,6 @@ def _rescale(code: Code, vectors: Block, name: str, a: Index, kept: Node) -> Nod
     return largest
 
 
-def _orthogonalise(code: Code, bundle: Bundle, kept: Node) -> None:
-    vectors, (size, count) = bundle.vectors, bundle.vectors.rows.shape
-    least, trace = code.array("vector least", count), code.array("vector trace", size, count)
-    for a in code.range(count):
-        for i in bundle.components(size):
-            vectors[i, a] += trace[i, a]
-        largest = _rescale(code, vectors, "vector", a, kept)
-        least[a] = where(kept, smaller(largest, least[a]), least[a])
-        inverse = -1 / inner(code, vectors, a, a) if count > 1 else lift(0)
-        for j in code.columns(count, a + 1):
-            overlap = inner(code, vectors, a, j) * inverse
-            for i in code.range(size):
-                vectors[i, j] = fma(overlap, vectors[i, a], vectors[i, j])
-
-
 def _growth(code: Code, vectors: Block, name: str, a: Index, ends: Node) -> Node:
     """The logarithm of vector a's growth in this batch. Where the batch ends, start afresh."""
     doublings, single = code.blocks[f"{name} doublings"], len(vectors.rows) == 1
@@ -81,6 +66,56 @@ def _growth(code: Code, vectors: Block, name: str, a: Index, ends: Node) -> Node
     for i in code.range(len(vectors.rows)):
         vectors[i, a] *= where(ends, 1 / norm, 1)
     return fma(to_real(counted), math.log(2), apply("log", norm))
+
+# %% ../../nbs/36_tangents.ipynb #d21ae0bc
+def _clear_later(code: Code, vectors: Block, group: list[Index], inverses: list[Node]) -> None:
+    size, count = vectors.rows.shape
+    overlap, spare = code.scratch("overlap", 4, count), size % 8
+
+    def find(rows: list[Index], fresh: bool = False) -> None:
+        for j in code.columns(count, group[-1] + 1):
+            column = [vectors[i, j] for i in rows]
+            for k, a in enumerate(group):
+                overlap[k, j] = dot(
+                    (vectors[i, a] for i in rows), column, 0 if fresh else overlap[k, j]
+                )
+
+    def subtract(rows: list[Index]) -> None:
+        own = [[vectors[i, a] for a in group] for i in rows]
+        for j in code.columns(count, group[-1] + 1):
+            shares = [overlap[k, j] * inverse for k, inverse in enumerate(inverses)]
+            for i, entries in zip(rows, own, strict=True):
+                vectors[i, j] = dot(shares, entries, vectors[i, j])
+
+    for work in (find, subtract):
+        (partial(find, fresh=True) if work is find else work)(list(range(size - spare, size)))
+        for eighth in code.range(size // 8):
+            work([8 * eighth + i for i in range(8)])
+
+
+def _orthogonalise(code: Code, bundle: Bundle, kept: Node) -> None:
+    vectors, (size, count) = bundle.vectors, bundle.vectors.rows.shape
+    least, trace = code.array("vector least", count), code.array("vector trace", size, count)
+
+    def among(group: list[Index]) -> list[Node]:
+        inverses = []
+        for k, a in enumerate(group):
+            for i in bundle.components(size):
+                vectors[i, a] += trace[i, a]
+            largest = _rescale(code, vectors, "vector", a, kept)
+            least[a] = where(kept, smaller(largest, least[a]), least[a])
+            inverses.append(-1 / inner(code, vectors, a, a) if count > 1 else lift(0))
+            for j in group[k + 1 :]:
+                overlap = inner(code, vectors, a, j) * inverses[-1]
+                for i in code.range(size):
+                    vectors[i, j] = fma(overlap, vectors[i, a], vectors[i, j])
+        return inverses
+
+    whole = max(count - 1, 0) // 4
+    for number in code.range(whole):
+        group = [4 * number + k for k in range(4)]
+        _clear_later(code, vectors, group, among(group))
+    among(list(range(4 * whole, count)))
 
 # %% ../../nbs/36_tangents.ipynb #02ab0aef
 def _determinant(rows: Sequence[Sequence[Node]]) -> Node:

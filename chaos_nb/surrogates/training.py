@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ..engine.journal import Arrays, Journal
 from ..engine.runner import progress_bar
@@ -206,7 +207,10 @@ class Trainer:
     ) -> Arrays:
         def compute() -> Arrays:
             flat = Flat(network, self.seed, self.device)
-            with progress_bar(steps[flat.second_order], label, self.progress) as bar:
+            with (
+                progress_bar(steps[flat.second_order], label, self.progress) as bar,
+                ThreadpoolController().select(prefix="libscipy_openblas").limit(limits=1),
+            ):
                 found, bar.n = work(flat, self.examples(network), bar), bar.total
             return found
 
