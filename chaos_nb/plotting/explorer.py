@@ -59,7 +59,7 @@ class Explorer:
     def __init__(self, system: System, box: Box, pixels: int, options: dict[str, Any]) -> None:
         self.system, self.names, self.pixels = system, box.names, pixels
         self.view, self._held = np.c_[box.low, box.high], False
-        self.options = (
+        self.options: dict[str, Any] = (
             _brief(_pixels(system, box.names, self.view, 3)) | {"progress": False} | options
         )
         self.result = self._measured()
