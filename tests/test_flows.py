@@ -147,8 +147,9 @@ def test_escapes():
     ("system", "truth"), [(lorenz, 0.9056), (rossler, 0.0714)], ids=["lorenz", "rossler"]
 )
 def test_errors_are_honest(system, truth, time):
-    result = ch.lyapunov(system, orbits=300, time=time)
-    assert 0.91 < (abs(result.exponent - truth) < 2 * result.error).mean() < 0.99
+    result = ch.lyapunov(system, orbits=2000 if time else 300, time=time)
+    misses = abs(result.exponent - truth) / result.error
+    assert (misses < 2).mean() > 0.91 and 0.65 < np.sqrt((misses**2).mean()) < 1.25
 
 
 def separation(field, start, time, step=2e-3):

@@ -8,6 +8,7 @@ import sys
 import zipfile
 from email import message_from_bytes
 from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 from pathlib import Path
 
 import jedi
@@ -25,12 +26,14 @@ def sources(root):
     return {p.relative_to(root): p.read_text() for p in root.glob("chaos_nb/**/*.py")}
 
 
-def imports(text):
+def imports(path, text):
+    package = ".".join(Path(path).parent.parts)
     for statement in ast.walk(ast.parse(text)):
         if isinstance(statement, ast.Import):
             yield from (alias.name.split(".") for alias in statement.names)
         elif isinstance(statement, ast.ImportFrom):
-            yield statement.module.split(".")
+            name = "." * statement.level + (statement.module or "")
+            yield resolve_name(name, package).split(".")
 
 
 def test_the_package_matches_the_notebooks(tmp_path):
@@ -47,7 +50,7 @@ def test_the_package_matches_the_notebooks(tmp_path):
 def test_imports_point_one_way():
     for path, text in sources(ROOT).items():
         if (layer := path.parts[1].removesuffix(".py")) not in ("__init__", "_modidx", "_nbdocs"):
-            used = {name[1] for name in imports(text) if name[0] == "chaos_nb" and name[1:]}
+            used = {name[1] for name in imports(path, text) if name[0] == "chaos_nb" and name[1:]}
             assert used <= set(LAYERS[: 1 + LAYERS.index(layer)]), path
 
 
@@ -71,8 +74,8 @@ def test_the_wheel_is_whole_and_asks_for_what_it_imports(wheel):
     required = {
         re.match(r"[\w-]+", r)[0] for r in metadata.get_all("Requires-Dist") if "extra" not in r
     }
-    texts = (wheel.read(name) for name in files - {"chaos_nb/_nbdocs.py"})
-    used = {name[0] for text in texts for name in imports(text)}
+    library = files - {"chaos_nb/_nbdocs.py"}
+    used = {name[0] for path in library for name in imports(path, wheel.read(path))}
     providers = packages_distributions()
     for name in used - {"chaos_nb", "cupy", *sys.stdlib_module_names}:
         assert required.intersection(providers[name]), name
@@ -80,7 +83,8 @@ def test_the_wheel_is_whole_and_asks_for_what_it_imports(wheel):
 
 
 @pytest.mark.parametrize("module", [ch, ch.systems], ids=lambda module: module.__name__)
-def test_an_editor_completes_the_names(module, wheel, tmp_path):
+def test_an_editor_completes_the_names(module, wheel, tmp_path, monkeypatch):
+    monkeypatch.setattr(jedi.settings, "cache_directory", tmp_path / "cache")
     wheel.extractall(tmp_path)
     script = jedi.Script(f"import chaos_nb\n{module.__name__}.", project=jedi.Project(tmp_path))
     known = {completion.name: completion for completion in script.complete()}

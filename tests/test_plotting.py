@@ -87,3 +87,12 @@ def test_an_edge_goes_onto_a_landscape_the_right_way_round():
     border = ch.edge(henon, {"b": (0, 0.3), "a": (1, 2)}, points=5)
     assert_array_equal(ch.plot(border, ax).collections[-1].get_offsets(), border.inside[:, ::-1])
     assert ax.get_legend().get_texts()[0].get_text() == "diverged"
+
+
+def test_lines_are_safe_for_the_colour_blind_unless_the_user_has_chosen_colours():
+    orbits = ch.trajectory(ch.systems.logistic.at(mu=[3.2, 3.5, 3.9]), 9)
+    ax = ch.plot(orbits)
+    assert [line.get_color() for line in ax.lines] == ["#0072b2", "#e69f00", "#009e73"]
+    assert [text.get_text() for text in ax.get_legend().texts] == ["3.2", "3.5", "3.9"]
+    with plt.rc_context({"axes.prop_cycle": plt.cycler(color=["r", "g", "b"])}):
+        assert [line.get_color() for line in ch.plot(orbits).lines] == ["r", "g", "b"]

@@ -69,7 +69,7 @@ def orbit(step: Step, past: Tensor, mu: Tensor) -> Iterator[Tensor]:
     while True:
         yield (past := torch.cat([past[:, 1:], step(past, mu)[:, None]], 1))
 
-
+# %% ../../nbs/94_bai_ran_judging.ipynb #b21c56ab
 class Exponents(NamedTuple):
     """Each (orbit, index), largest first."""
 

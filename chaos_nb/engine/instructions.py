@@ -178,7 +178,7 @@ class Writer(_Lines):
                 self.shared[n] = self.put(_instruction(self, n, tuple(map(self.scalar, n.args)), 1))
         _weave(self, straight)
 
-
+# %% ../../nbs/11_instructions.ipynb #4ececd1a
 def _weave(out: Writer, nodes: dict[Node, None]) -> None:
     """Write these nodes for all copies, and take them off the list."""
     names = {a: out.lanes(a) for n in nodes for a in n.args if a not in nodes}

@@ -100,7 +100,7 @@ def _record(out: Writer, deposit: Sequence[Node], buffer: str) -> None:
     out.deposit(buffer, out.address(buffer, lanes), len(deposit) - 1, lanes)
     out.begin("recorded")
 
-
+# %% ../../nbs/12_unrolled.ipynb #8817da79
 def repeat(
     out: Writer,
     rows: Mapping[Node, int],

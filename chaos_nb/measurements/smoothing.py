@@ -31,7 +31,7 @@ class Weighting(NamedTuple):
         squares = self.whiten(mismatch) ** 2 + 1e-30
         return np.log(self.factor[0]) + (np.log(squares.mean()) + squares / squares.mean() - 1) / 2
 
-
+# %% ../../nbs/67_smoothing.ipynb #5638176d
 class Shadow:
     """Some stretches of a series, and the `clean` states (sample, component) guessed for them."""
 

@@ -18,7 +18,7 @@ from ..analysis.orbits import Diverged, require_system
 from ..analysis.trajectory import trajectory
 from ..checks import whole_number
 from ..motion.pacing import Span
-from .axes import as_text, signed, signed_ticks
+from .axes import as_text, safe_lines, signed, signed_ticks
 from .exponents import draw_exponents, largest
 from .orbits import draw_series
 from ..sampling.boxes import Bounds, Box
@@ -52,7 +52,10 @@ def _draw_orbit(system: System, ax: Axes, options: dict[str, Any]) -> str:
         return "diverged"
     return f"exponent {exponent:.3g}"
 
-# %% ../../nbs/86_explorer.ipynb #a4d212a5
+# %% ../../nbs/86_explorer.ipynb #a36a9899
+_LAYOUT = {"left": 0.09, "right": 0.98, "top": 0.92, "wspace": 0.27, "width_ratios": [5, 4]}
+
+
 class Explorer:
     """A figure with the `landscape` and an `orbit`. `result` is the grid that is on show."""
 
@@ -63,7 +66,7 @@ class Explorer:
             _brief(_pixels(system, box.names, self.view, 3)) | {"progress": False} | options
         )
         self.result = self._measured()
-        self.figure, axes = plt.subplots(1, 2, figsize=(10, 4.2), layout="constrained")
+        self.figure, axes = plt.subplots(1, 2, figsize=(10, 4.2), gridspec_kw=_LAYOUT)
         self.landscape, self.orbit = axes
         draw_exponents(self.result, self.landscape, {})
         self.landscape.set_autoscale_on(False)
@@ -100,6 +103,7 @@ class Explorer:
         """Draw the orbit at this place."""
         place = dict(zip(self.names, (across, up), strict=True))
         self.orbit.clear()
+        safe_lines(self.orbit)
         self._marker.set_data([across], [up])
         verdict = _draw_orbit(self.system.at(**place), self.orbit, self.options)
         where = ", ".join(f"{name} = {value:.6g}" for name, value in place.items())

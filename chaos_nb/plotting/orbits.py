@@ -14,7 +14,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
-from .axes import as_text, draw_image, label_of, reduced
+from .axes import along, as_text, draw_image, label_of, reduced
 from ..tracing.graph import Array
 
 # %% ../../nbs/82_orbit_plots.ipynb #2ce3fc50
@@ -57,14 +57,19 @@ def draw_section(result: xr.Dataset, ax: Axes, style: Any) -> None:
 # %% ../../nbs/82_orbit_plots.ipynb #e162a0b7
 def draw_series(result: xr.Dataset, ax: Axes, style: Any) -> None:
     names = [name for name, v in result.data_vars.items() if "time" in v.dims]
-    for number, name in enumerate(names):
+    for name in names:
         lines = result[name].transpose("time", ...).values.reshape(result.sizes["time"], -1)
         lines = lines[:, :: 1 + lines.shape[1] // 50]
-        colour = {"color": f"C{number}"} if len(names) > 1 else {}
-        drawn = ax.plot(result["time"], lines, **{"linewidth": 0.8, **colour} | style)
-        drawn[0].set_label(style.get("label", as_text(name)))
+        (first,) = ax.plot(
+            result["time"], lines[:, 0], **{"linewidth": 0.8, "label": as_text(name)} | style
+        )
+        alike = {"linewidth": 0.8} | ({"color": first.get_color()} if len(names) > 1 else {})
+        drawn = [first, *ax.plot(result["time"], lines[:, 1:], **alike | style | {"label": None})]
     unit = result.attrs.get("time_unit", "step")
     ax.set(xlabel=as_text(f"time ({unit}{'s' * (unit in ('step', 'time unit'))})"))
     ax.set(ylabel=", ".join(label_of(result[name]) for name in names))
     if len(names) > 1:
         ax.legend(loc="upper right")
+    elif len(others := [d for d in result[name].dims if d != "time"]) == 1 < len(drawn) <= 7:
+        values, title = along(result[name], others[0])
+        ax.legend(drawn, [f"{value:.10g}" for value in values], title=title, loc="upper right")

@@ -14,6 +14,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from ..checks import one_of
+from .axes import safe_lines
 from .clouds import draw_pairs, draw_slabs, draw_space
 from .diagnostics import draw_diagnostics
 from .exponents import draw_exponents, draw_slices
@@ -57,7 +58,7 @@ def plot(
     if ax is None:
         panels = kind in ("slices", "diagnostics") or result.sizes.get("parameter", 0) > 2
         figure = plt.figure(figsize=(9, 6.5) if panels else None, layout="constrained")
-        ax = figure.add_subplot(projection="3d" if kind == "3d" else None)
+        ax = safe_lines(figure.add_subplot(projection="3d" if kind == "3d" else None))
     elif (ax.name == "3d") != (kind == "3d"):
         raise ValueError('kind="3d" goes with axes that were made with projection="3d".')
     pictures[kind](result, ax, style)

@@ -144,7 +144,9 @@ class Wrapped(Network):
         )
         translator = _Translator(make_fx(torch.func.functionalize(graph))(*self._example()))
         translator.extra_traceback = False
-        return translator.run(past[None], setting[None])[0]
+        return translator.run(past[None], setting[None] if self.parameters else self._example()[1])[
+            0
+        ]
 
     def misfit(self) -> str:
         """Why the module does not take these sizes, or nothing."""

@@ -91,7 +91,7 @@ class StandIns(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         return stand_in(self.original[name])
 
-
+# %% ../../nbs/03_stand_ins.ipynb #2fa953c1
 def rebound(
     function: FunctionType,
     scope: dict[str, Any],
