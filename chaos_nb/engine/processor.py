@@ -47,7 +47,7 @@ class Device(Hashable, Protocol):
 
 # %% ../../nbs/15_processor.ipynb #47e4ae80
 def _copies(program: Program) -> int:
-    return max(1, min(12, int(1000 / program.cost)))
+    return max(1, min(10, int(1000 / program.cost)))
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,14 @@ from heapq import heappop, heappush
 
 from .graph import Node
 
-# %% ../../nbs/08_interleaving.ipynb #bb9535c9
-_DELAYS = {"divide": 52, "sqrt": 80, "fma": 16, "reinterpret": 0}
+# %% ../../nbs/08_interleaving.ipynb #8ca12e94
+_DELAYS = {"divide": 52, "sqrt": 80, "fma": 24, "reinterpret": 0}
 _DELAYS |= dict.fromkeys(["add", "subtract", "multiply", "floor", "rint"], 12)
 
 
-def interleaved(nodes: Sequence[Node], copies: int = 1) -> Iterator[tuple[Node, int]]:
+def interleaved(
+    nodes: Sequence[Node], copies: int = 1, patience: float = 1
+) -> Iterator[tuple[Node, int]]:
     """Each of these `ordered` nodes once for each copy, still after its arguments."""
     size, place = len(nodes), {n: i for i, n in enumerate(nodes)}
     users: list[list[int]] = [[] for _ in nodes]
@@ -34,7 +36,7 @@ def interleaved(nodes: Sequence[Node], copies: int = 1) -> Iterator[tuple[Node, 
         copy, i = divmod(heappop(ready), size)
         yield nodes[i], copy
         for user in (copy * size + u for u in users[i]):
-            due[user] = max(due[user], clock + _DELAYS.get(nodes[i].op, 4))
+            due[user] = max(due[user], clock + int(patience * _DELAYS.get(nodes[i].op, 4)))
             lacking[user] -= 1
             if not lacking[user]:
                 heappush(waiting, (due[user], user))
