@@ -15,8 +15,8 @@ demo: .venv/.library
 
 test: export OMP_NUM_THREADS := 1
 test: export OPENBLAS_NUM_THREADS := 1
-test: lint
-	$(MAKE) --jobs 2 --output-sync unit $(if $(SITE),docs,notebooks) installed
+test: .venv/.tools
+	$(MAKE) --jobs 2 --output-sync $(if $(SITE),docs,notebooks) lint unit installed
 	$(if $(SITE),$(MAKE) browser,@echo "Quarto is missing, so the site was not checked.")
 
 lint: .venv/.tools
@@ -25,7 +25,7 @@ lint: .venv/.tools
 	$(BIN)/mypy
 
 unit: .venv/.tools
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10
 
 notebooks: .venv/.tools
 	MPLBACKEND=Agg $(BIN)/nbdev_test

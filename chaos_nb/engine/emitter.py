@@ -143,7 +143,7 @@ def emit(
         step, close = code.flatten(program.step), code.flatten(program.end_round)
         parts = [("close", 1, close), ("narrow", 1, step), ("wide", copies, step)]
         for name, number, graphs in parts[: 2 + (copies > 1)]:
-            out = Writer(width, number, preamble, program.patience)
+            out = Writer(width, number, preamble)
             functions.append(out.function(name, repeat(out, code.symbols, *graphs)))
         driver = _driver(width, width * copies, step=name)
         return _whole(code, [*preamble, *functions, driver], width * copies, packed=False)

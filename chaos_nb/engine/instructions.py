@@ -112,10 +112,8 @@ class _Lines:
 class Writer(_Lines):
     """Instructions for `copies` vectors of `width` lanes."""
 
-    def __init__(
-        self, width: int, copies: int, preamble: dict[str, None], patience: float = 1
-    ) -> None:
-        self.width, self.copies, self.preamble, self.patience = width, copies, preamble, patience
+    def __init__(self, width: int, copies: int, preamble: dict[str, None]) -> None:
+        self.width, self.copies, self.preamble = width, copies, preamble
         self.varying: dict[Node, list[str]] = {}
         self.shared: dict[Node, str] = {}
         super().__init__()
@@ -186,7 +184,7 @@ def _weave(out: Writer, nodes: dict[Node, None]) -> None:
     names = {a: out.lanes(a) for n in nodes for a in n.args if a not in nodes}
     for n in nodes:
         names[n] = out.varying[n] = [""] * out.copies
-    for n, copy in interleaved(list(nodes), out.copies, out.patience):
+    for n, copy in interleaved(list(nodes), out.copies):
         given = tuple(names[a][copy] for a in n.args)
         names[n][copy] = out.put(_instruction(out, n, given, out.width))
     nodes.clear()

@@ -29,14 +29,12 @@ class Program:
 
     `close` ends a round of steps, and is the place for work too costly to do at every step. It
     may return a condition under which the lane is done, and need not be stepped any further.
-    `patience` says how far to look ahead when its instructions are interleaved.
     """
 
     step: Callable[["Code"], None]
     close: Callable[["Code"], Node | None] = lambda code: None
     cost: float = 1
     calls_python: bool = False
-    patience: float = 1
 
     def end_round(self, code: "Code") -> Node | None:
         """`close`, and a note of its verdict in the lane's `done`."""

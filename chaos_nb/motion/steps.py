@@ -124,5 +124,4 @@ def orbit_program(
 
     stages, upkeep = (7, 45) if rule.continuous else (1, 6)
     cost = stages * rule.cost(count) + rule.size * (upkeep * (1 + count) + count**2) + 8 * stages
-    patience = 0.25 if rule.continuous else 1  # Runge–Kutta's components go side by side anyway
-    return Program(step, close, cost, isinstance(rule, OpaqueRule), patience)
+    return Program(step, close, cost, calls_python=isinstance(rule, OpaqueRule))

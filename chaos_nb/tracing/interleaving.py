@@ -16,9 +16,7 @@ _DELAYS = {"divide": 52, "sqrt": 80, "fma": 24, "reinterpret": 0}
 _DELAYS |= dict.fromkeys(["add", "subtract", "multiply", "floor", "rint"], 12)
 
 
-def interleaved(
-    nodes: Sequence[Node], copies: int = 1, patience: float = 1
-) -> Iterator[tuple[Node, int]]:
+def interleaved(nodes: Sequence[Node], copies: int = 1) -> Iterator[tuple[Node, int]]:
     """Each of these `ordered` nodes once for each copy, still after its arguments."""
     size, place = len(nodes), {n: i for i, n in enumerate(nodes)}
     users: list[list[int]] = [[] for _ in nodes]
@@ -27,6 +25,7 @@ def interleaved(
         for a in filter(place.__contains__, n.args):
             users[place[a]].append(i)
             lacking[i] += 1
+    patience = min(1, 0.25 + 25 * sum(n.op == "left_shift" for n in nodes) / max(size, 1))
     lacking, due, clock = lacking * copies, [0] * (size * copies), 0
     ready, waiting = [i for i, count in enumerate(lacking) if not count], list[tuple[int, int]]()
     while ready or waiting:
