@@ -62,6 +62,13 @@ SAME = {
     "windows": lines("Größe in µV", HEAD, *ROWS).encode("cp1252"),
     "empty rows": lines(HEAD, "", *ROWS[:5], ",,", "", *ROWS[5:], ",,"),
     "trailing separators": lines(HEAD, *(row + "," for row in ROWS)),
+    "an empty last column": lines(HEAD + ",notes", *(row + "," for row in ROWS)),
+    "a note in the last column": lines(HEAD + ",notes", *(row + "," for row in ROWS)).replace(
+        ",\n", ",fine\n", 1
+    ),
+    "an empty column between": TABLE.assign(spare=np.nan)[
+        ["time", "spare", "drive", "voltage"]
+    ].to_csv(index=False),
     "footer": lines(HEAD, *ROWS, "End of data"),
     "two files joined": lines(HEAD, *ROWS[:12], HEAD, *ROWS[12:]),
     "index column": TABLE.to_csv(),
@@ -120,6 +127,13 @@ def test_dates(form, read):
 def test_a_message_names_the_cause(text, message, read):
     with pytest.raises(ValueError, match=f"rig.csv.*({message})"):
         read(text)
+
+
+def test_an_empty_column_is_left_out_unless_it_is_asked_for(read):
+    text = lines(HEAD + ",current", *(row + "," for row in ROWS))
+    assert list(read(text).data_vars) == ["voltage", "status"]
+    with pytest.raises(ValueError, match="`current` does not hold real numbers"):
+        read(text, state="current")
 
 
 def test_the_remedies_work(read):

@@ -26,10 +26,14 @@ class Roles(NamedTuple):
     run: Any = None
 
 
+def _has_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "biuf" and bool(column.notna().any())
+
+
 def _is_clock(column: Array) -> bool:
     steps = np.diff(column[:10_000]) if column.dtype.kind in "iuf" else np.zeros(1)
     return bool(
-        len(steps) > 2
+        np.isfinite(steps).sum() > 2
         and (step := np.nanmedian(steps))
         and np.mean(np.abs(steps - step) < 0.05 * abs(step)) > 0.7
     )
@@ -65,7 +69,7 @@ def _recognised(
     rising = [c for c in free if table[c].dtype.kind in "mM" or _is_clock(table[c].to_numpy())]
     clocks = named("time", "t", "timestamp", "datetime", "date") + rising if may_be_time else []
     taken = [*clocks, *(runs := named("run", "orbit", "trial")), *named("status", "index")]
-    numeric = [c for c in free if c not in taken and table[c].dtype.kind in "biuf"]
+    numeric = [c for c in free if c not in taken and _has_numbers(table[c])]
     knobs = [c for c in numeric if _is_knob(table[c].to_numpy())]
     return next(iter(clocks), None), runs, [c for c in numeric if c not in knobs], knobs
 
@@ -138,7 +142,7 @@ def tidy(table: pd.DataFrame, roles: Roles) -> pd.DataFrame:
     states, parameters, time, runs = _assigned(table, roles)
     if not states:
         raise ValueError(f"it has no column of measured numbers, only {list(table)!r:.200}")
-    for name in (n for n, c in (states | parameters).items() if table[c].dtype.kind not in "biuf"):
+    for name in (n for n, c in (states | parameters).items() if not _has_numbers(table[c])):
         raise ValueError(f"`{name}` does not hold real numbers; convert it or leave it out")
     units = {
         n: u

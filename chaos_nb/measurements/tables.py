@@ -82,9 +82,7 @@ def _first_data(kinds: list[str]) -> tuple[int, str]:
         and len(kinds[i].rstrip("-")) == len(typical[0][0]) > 1
     ]
     first = int(rows[rows > max(headers, default=-1)][0])
-    above = kinds[
-        max(first - 2, 0) : first
-    ]  # is the line between the header and the data a bad row?
+    above = kinds[max(first - 2, 0) : first]  # is the line before the data a bad row of it?
     if (
         len(above) == 2
         and set(above[0]) == {"t"}
@@ -92,7 +90,8 @@ def _first_data(kinds: list[str]) -> tuple[int, str]:
         and "n" in above[1]
     ):
         first -= 1
-    return first, typical[0][0]
+    named = [len(k.rstrip("-")) for k in above if len(k) == len(kinds[first]) and "n" not in k]
+    return first, typical[0][0].ljust(max(named, default=0), "-")  # the last columns may be empty
 
 
 def _header(above: list[str], separator: str, width: int) -> tuple[list[str], list[str]]:
