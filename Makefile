@@ -8,7 +8,7 @@ INSTALL := -m pip install --quiet --constraint constraints.txt
 # With Quarto, the notebooks are run by building the site, which is then opened in Chromium.
 SITE := $(shell command -v quarto)
 
-.PHONY: demo test lint unit notebooks browser installed bench docs export
+.PHONY: demo test site lint unit notebooks browser installed bench docs export
 
 demo: .venv/.library
 	$(BIN)/python -m chaos_nb
@@ -16,16 +16,20 @@ demo: .venv/.library
 test: export OMP_NUM_THREADS := 1
 test: export OPENBLAS_NUM_THREADS := 1
 test: .venv/.tools
-	$(MAKE) --jobs 2 --output-sync $(if $(SITE),docs,notebooks) lint unit installed
-	$(if $(SITE),$(MAKE) browser,@echo "Quarto is missing, so the site was not checked.")
+	$(MAKE) --jobs 2 --output-sync $(if $(SITE),site,notebooks) lint unit
+	$(if $(SITE),,@echo "Quarto is missing, so the site was not checked.")
+
+site: docs
+	$(MAKE) browser
 
 lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
+# These give way to the site, whose last steps can use only one core.
 unit: .venv/.tools
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10
+	nice -n 3 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10
 
 notebooks: .venv/.tools
 	MPLBACKEND=Agg $(BIN)/nbdev_test

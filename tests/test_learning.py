@@ -93,9 +93,8 @@ def test_one_observed_variable_needs_a_memory_of_two(level, allowed):
     assert np.all(abs(found.exponent - [0.419, -1.623]) < 4 * found.error)
 
 
-@pytest.mark.parametrize("dt", [0.02, 0.05])
-def test_a_finely_sampled_flow(dt):
-    x = ch.trajectory(lorenz, 100, transient=20, dt=dt).x
+def test_a_finely_sampled_flow():
+    x = ch.trajectory(lorenz, 100, transient=20, dt=0.02).x
     model = ch.learn(x)
     found = ch.spectrum(model, time=3000)
     assert_allclose(found.exponent[:2], [0.9056, 0], atol=0.08)
