@@ -8,7 +8,7 @@ INSTALL := -m pip install --quiet --constraint constraints.txt
 # With Quarto, the notebooks are run by building the site, which is then opened in Chromium.
 SITE := $(shell command -v quarto)
 
-.PHONY: demo test site lint unit notebooks browser installed bench docs export
+.PHONY: demo test site lint unit slow notebooks browser installed bench docs export
 
 demo: .venv/.library
 	$(BIN)/python -m chaos_nb
@@ -29,7 +29,10 @@ lint: .venv/.tools
 
 # These give way to the site, whose last steps can use only one core.
 unit: .venv/.tools
-	nice -n 3 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10
+	nice -n 3 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet -m "not slow"
+
+slow: .venv/.tools
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet -m slow
 
 notebooks: .venv/.tools
 	MPLBACKEND=Agg $(BIN)/nbdev_test

@@ -29,6 +29,7 @@ def test_lorenz96():
     assert 23 < whole.dimension < 26
 
 
+@pytest.mark.slow
 def test_kuramoto_sivashinsky():
     result = ch.spectrum(systems.kuramoto_sivashinsky, 8)
     assert 0.043 - 3 * result.error[0] < result.exponent[0] < 0.048 + 3 * result.error[0]
@@ -197,6 +198,17 @@ def test_a_function_that_takes_arrays_is_called_for_many_orbits_at_once():
     assert system.rule.batched
     assert_allclose(together.exponent.sum("index"), 2 * np.log(u), atol=1e-4)
     assert (together.exponent[2] == ch.spectrum(system.at(u=0.9), time=300).exponent).all()
+
+
+def test_a_function_may_change_its_arguments_in_place():
+    def step(x=0.3, *, r=0.4):
+        r *= 2
+        x *= r
+        return hidden(x) + 1
+
+    system = opaque(ch.Map, step)
+    assert system.rule.batched
+    assert_allclose(ch.trajectory(system.at(r=[0.25, 0.4]), 99).x[:, -1], [2, 5])
 
 
 @pytest.mark.parametrize("mixing", ["raises", "returns NaN", "resets"])

@@ -84,7 +84,9 @@ def test_one_model_serves_the_values_in_between(model, tmp_path):
             ch.load(tmp_path / "bad")
 
 
-@pytest.mark.parametrize(("level", "allowed"), [(0, 0.02), (0.05, 0.05)])
+@pytest.mark.parametrize(
+    ("level", "allowed"), [(0, 0.02), pytest.param(0.05, 0.05, marks=pytest.mark.slow)]
+)
 def test_one_observed_variable_needs_a_memory_of_two(level, allowed):
     model = ch.learn(noisy(ch.trajectory(henon, 800, transient=100).x.values, level))
     assert model.memory == 2 and list(ch.trajectory(model, 3)) == ["x", "status"]
@@ -93,6 +95,7 @@ def test_one_observed_variable_needs_a_memory_of_two(level, allowed):
     assert np.all(abs(found.exponent - [0.419, -1.623]) < 4 * found.error)
 
 
+@pytest.mark.slow
 def test_a_finely_sampled_flow():
     x = ch.trajectory(lorenz, 100, transient=20, dt=0.02).x
     model = ch.learn(x)
@@ -103,6 +106,7 @@ def test_a_finely_sampled_flow():
     assert_allclose(ahead.x, x[499 :: model.delay][: ahead.x.size], atol=0.5)
 
 
+@pytest.mark.slow
 def test_spare_memory_reports_no_artefacts():
     model = ch.learn(ch.trajectory(logistic.at(mu=3.9), 400).x.values, memory=3)
     assert_allclose(ch.spectrum(model).exponent, [0.496], atol=0.02)
@@ -118,6 +122,7 @@ def test_noise_is_no_bias_and_the_error_covers_the_model():
     assert ours.error.mean() > 3 * true.error.mean()
 
 
+@pytest.mark.slow
 def test_eight_bits():
     x = np.rint(255 * ch.trajectory(logistic, 1000).x.values)
     assert abs(ch.lyapunov(ch.learn(x)).exponent - np.log(2)) < 0.04
@@ -146,6 +151,7 @@ def test_no_dynamics(series):
         ch.learn(series)
 
 
+@pytest.mark.slow
 def test_a_noisy_cycle_is_not_chaotic():
     assert not ch.lyapunov(ch.learn(np.sin(0.9 * np.arange(700)) + 0.05 * WHITE[:700])).chaotic
 

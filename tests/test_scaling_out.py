@@ -155,7 +155,9 @@ def pieces(path):
         return 0
 
 
-@pytest.mark.parametrize("kind", LONG)
+@pytest.mark.parametrize(
+    "kind", ["sweep", "sampling", pytest.param("training", marks=pytest.mark.slow)]
+)
 def test_a_killed_run_resumes(kind, tmp_path):
     path, whole, resumed = (tmp_path / name for name in ("run", "whole.nc", "resumed.nc"))
     with start(kind, "", whole) as child:

@@ -21,7 +21,7 @@ jobs:
         with:
           version: 1.9.38
       - run: make test
-      - run: make installed
+      - run: make slow installed
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _docs

@@ -93,11 +93,8 @@ class Lanes:
                 last, due = min(first + stride, stop), first + period - (first - start) % period
                 self.kernel.run(table, count, first, last, due, period, self.seed, out=out)
                 self.chunk.report(count * (last - first) * cost)
-                if (
-                    due <= last < stop
-                    and "done" in self
-                    and table[self._index("done"), :count].all()
-                ):
+                may_leave = due <= last < stop and "done" in self
+                if may_leave and table[self._index("done"), :count].all():
                     break
         self.step = stop
 

@@ -26,11 +26,8 @@ class _Memory(Code):
     def __init__(self, out: Writer, spacing: str | int, abreast: bool) -> None:
         super().__init__(padding=0 if abreast else out.width - 1)
         self.out, self.abreast = out, abreast
-        self._first, self._spacing, self._live = (
-            "%block",
-            spacing,
-            "%live",
-        )  # of the rows, and lanes
+        self._first, self._spacing = "%block", spacing  # of the rows
+        self._live = "%live"  # the number of lanes in use
         self._owed: dict[Node, tuple[Block, tuple[Index, ...]]] = {}
         self._lowered: dict[Node, Node] = {}
         self._serial, self._column, self._read = count(), set[Index](), set[Block]()
@@ -44,11 +41,8 @@ class _Memory(Code):
     def _name(self, value: Node, vector: bool = False) -> str:
         (value,) = lower([value], self._lowered)
         for n, _ in interleaved(ordered([value], out := self.out, lazy=True)):
-            if (
-                self._early is None
-                or n.op in ("symbol", "rarely")
-                or self._moving.intersection(n.args)
-            ):
+            stays = n.op in ("symbol", "rarely") or self._moving.intersection(n.args)
+            if stays or self._early is None:
                 self._moving.add(n)
                 self._settle(s for s in ordered([n], out) if s in self._owed)
                 out.write([n])
@@ -179,8 +173,6 @@ class Looped(_Loops):
 
     def deposit(self, index: Node, values: Block) -> None:
         self.scratch("deposit index")[()] = index
-        (indices, _), (first, _) = (
-            self._place(self.scratch("deposit index"), ()),
-            self._place(values, (0,)),
-        )
+        indices, _ = self._place(self.scratch("deposit index"), ())
+        first, _ = self._place(values, (0,))
         self.out.deposit(indices, first, values.rows.size, self._spacing, self._live)

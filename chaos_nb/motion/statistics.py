@@ -32,10 +32,8 @@ def _welford(
 
 def _tally_averages(code: Code, growth: Block, batch: Batch) -> None:
     lane, (size,), (ends, duration) = code.lane, growth.rows.shape, batch
-    area, rest = (
-        code.array("area", size),
-        code.array("rest", size),
-    )  # the growth after the last average
+    area = code.array("area", size)
+    rest = code.array("rest", size)  # the growth after the last average
     apart = where(ends & (lane.batches > 0), (lane.last_duration + duration) / 2, 0)
     lane.seen, passed = where(ends, 0, duration), duration - lane.seen
     total = code.array("smooth elapsed")

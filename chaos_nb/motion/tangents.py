@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['frame_for', 'Frame']
 
-# %% ../../nbs/36_tangents.ipynb #b72c1f62
+# %% ../../nbs/36_tangents.ipynb #45a91de0
 import math
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,7 @@ def _growth(code: Code, vectors: Block, name: str, a: Index, ends: Node) -> Node
 # %% ../../nbs/36_tangents.ipynb #d21ae0bc
 def _clear_later(code: Code, vectors: Block, group: list[Index], inverses: list[Node]) -> None:
     size, count = vectors.rows.shape
-    overlap, spare = code.scratch("overlap", 4, count), size % 8
+    overlap, spare = code.scratch("overlap", 4, count), list[Index](range(size - size % 8, size))
 
     def find(rows: list[Index], fresh: bool = False) -> None:
         for j in code.columns(count, group[-1] + 1):
@@ -87,10 +87,15 @@ def _clear_later(code: Code, vectors: Block, group: list[Index], inverses: list[
             for i, entries in zip(rows, own, strict=True):
                 vectors[i, j] = dot(shares, entries, vectors[i, j])
 
-    for work in (find, subtract):
-        (partial(find, fresh=True) if work is find else work)(list(range(size - spare, size)))
-        for eighth in code.range(size // 8):
-            work([8 * eighth + i for i in range(8)])
+    def eights() -> Iterator[list[Index]]:
+        return ([8 * number + i for i in range(8)] for number in code.range(size // 8))
+
+    find(spare, fresh=True)
+    for rows in eights():
+        find(rows)
+    subtract(spare)
+    for rows in eights():
+        subtract(rows)
 
 
 def _orthogonalise(code: Code, bundle: Bundle, kept: Node) -> None:

@@ -75,7 +75,7 @@ def _unpickle(data: bytes) -> Call:
 
 # %% ../../nbs/24_opaque.ipynb #cfc0dfa9
 def _together(call: Call, times: Array, states: Array, parameters: Array) -> Array:
-    result, found = call.returned(times, states, parameters), np.empty(states.shape)
+    result, found = call.returned(times.copy(), states, parameters.copy()), np.empty(states.shape)
     if isinstance(result, tuple | list) and len(result) == len(call.places):
         for place, part in zip(call.places.values(), result, strict=True):
             found[place] = part
@@ -116,7 +116,7 @@ def takes_arrays(call: Call, state: Array, parameters: Array) -> bool:
         for v in (state, parameters)
     )
     try:
-        plain = _apart(call, *(given := [np.arange(23), *around]))
+        plain = _apart(call, *(given := [np.arange(23) ** 2, *around]))
         given = [array[..., np.isfinite(plain).all(axis=0)] for array in given]
         found, expected = _together(call, *given), _apart(call, *given)
         alone = [

@@ -9,7 +9,7 @@ __all__ = ['TIME', 'Bundle', 'Rule', 'numbered', 'operations', 'TracedRule', 'bi
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
@@ -165,34 +165,28 @@ class TracedRule(Rule):
         return repr(self.outputs)
 
     def write(self, code: Code, time: Node, source: Bundle, target: Bundle) -> None:
-        for j in code.columns(max(source.vectors.rows.shape[1], 1)):
-            write = partial(self._write_some, code, time, source, target, j)
+        count = source.vectors.rows.shape[1]
+
+        def assign(some: list[int], shift: Index, j: Index) -> None:
+            formula = [self.outputs[i] for i in some] + [self.moves[i] for i in some if count]
+            found = bind(
+                code,
+                self,
+                formula,
+                time,
+                state=lambda i: source.state[i + shift],
+                tangent=lambda i: source.vectors[i + shift, j],
+            )
+            for place, i in enumerate(some):
+                target.state[i + shift] = found[place]
+                if count:
+                    target.vectors[i + shift, j] = found[len(some) + place]
+
+        for j in code.columns(max(count, 1)):
             for run in self.runs:  # first, because a loop may overshoot
                 for shift in source.components(len(run)):
-                    write([run.start], shift)
-            write(sorted(set(range(self.size)).difference(*self.runs)), 0)
-
-    def _write_some(
-        self,
-        code: Code,
-        time: Node,
-        source: Bundle,
-        target: Bundle,
-        j: Index,
-        some: list[int],
-        shift: Index,
-    ) -> None:
-        formula = [
-            f[i]
-            for i in some
-            for f in (self.outputs, self.moves)[: 1 + bool(source.vectors.rows.size)]
-        ]
-        state, tangent = (lambda i: source.state[i + shift]), (lambda i: source.entry(j, i + shift))
-        results = iter(bind(code, self, formula, time, state=state, tangent=tangent))
-        for i in some:
-            target.state[i + shift] = next(results)
-            if source.vectors.rows.size:
-                target.vectors[i + shift, j] = next(results)
+                    assign([run.start], shift, j)
+            assign(sorted(set(range(self.size)).difference(*self.runs)), 0, j)
 
 # %% ../../nbs/22_rules.ipynb #3954b20c
 def bind(

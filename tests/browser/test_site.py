@@ -91,7 +91,8 @@ def test_every_page(page, site):
     assert not found, "\n".join(found)
     assert len(seen) == len(SOURCES) > 90
     for source in SOURCES:
-        assert site + page_of(source) in seen["index.html"]["links"], "missing from the sidebar"
+        link = site + page_of(source).removeprefix("index.html")
+        assert link in seen["index.html"]["links"], "missing from the sidebar"
         facts = seen[page_of(source)]
         for cell in nbformat.read(source, 4).cells if source.suffix == ".ipynb" else ():
             if cell.cell_type == "markdown":
