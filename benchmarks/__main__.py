@@ -6,7 +6,7 @@ import subprocess
 from functools import partial
 from importlib import import_module
 
-from chaos_nb.engine.processor import Processor
+from chaos_nb.runtime.processor import Processor
 
 PARTS = ["exponents", "hardware", "calls", "sampling", "learning", "cluster"]
 

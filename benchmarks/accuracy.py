@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import chaos_nb as ch
-from chaos_nb.measurements.series import as_series
+from chaos_nb.series.series import as_series
 from chaos_nb.systems import coupled_logistic, ikeda, logistic, neuron, ricker
 
 

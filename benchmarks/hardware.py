@@ -11,12 +11,12 @@ from collections import Counter
 import numpy as np
 
 from chaos_nb import systems
-from chaos_nb.engine.lanes import Lanes
-from chaos_nb.engine.processor import Processor
-from chaos_nb.engine.programs import Program
-from chaos_nb.motion.pacing import prepare_flow
-from chaos_nb.motion.tangents import frame_for
-from chaos_nb.tracing.graph import fma
+from chaos_nb.compiler.graph import fma
+from chaos_nb.compiler.programs import Program
+from chaos_nb.runtime.lanes import Lanes
+from chaos_nb.runtime.processor import Processor
+from chaos_nb.stepping.clocks import prepare_flow
+from chaos_nb.stepping.tangents import frame_for
 
 HOST, LANES = Processor.host(), 1920
 KINDS = {  # of vector instruction, on x86 or Arm

@@ -9,7 +9,7 @@ import torch
 import chaos_nb as ch
 from benchmarks.accuracy import TASKS, data
 from benchmarks.sampling import timed
-from chaos_nb.surrogates.light_cone import wall
+from chaos_nb.learning.light_cone import wall
 
 
 def circuit_times(batch=1000):

@@ -9,50 +9,50 @@ from chaos_nb import systems
 from chaos_nb.analysis.bifurcation import bifurcation
 from chaos_nb.analysis.lyapunov import lyapunov, spectrum
 from chaos_nb.analysis.psnr import psnr
-from chaos_nb.analysis.results import Status
+from chaos_nb.stepping.results import Status
 from chaos_nb.analysis.section import section
 from chaos_nb.analysis.trajectory import trajectory
 from chaos_nb.systems.equations import Flow, Map
 from chaos_nb.systems.system import System
-from chaos_nb.tracing.operations import TraceError
+from chaos_nb.compiler.operations import TraceError
 
 # These need matplotlib, emcee or torch, which are slow to import, so they load at first use.
 _LAZY = {
-    "Adqc": "surrogates.adqc",
-    "Lstm": "surrogates.lstm",
-    "compare": "comparison",
+    "Adqc": "learning.adqc",
+    "Lstm": "learning.lstm",
+    "compare": "learning.comparison",
     "constrain": "sampling.constrain",
     "edge": "sampling.edge",
     "explore": "plotting.explorer",
     "landscape": "sampling.landscape",
-    "learn": "learning",
-    "load": "surrogates.learned",
+    "learn": "learning.learn",
+    "load": "learning.learned",
     "plot": "plotting.plot",
-    "read_series": "measurements.reading",
+    "read_series": "series.reading",
     "replica_exchange": "sampling.exchange",
     "share": "sampling.evidence",
 }
 
 if TYPE_CHECKING:
     from chaos_nb.plotting.explorer import explore
-    from chaos_nb import bai_ran
-    from chaos_nb.comparison import compare
-    from chaos_nb.measurements.reading import read_series
-    from chaos_nb.surrogates.adqc import Adqc
-    from chaos_nb.surrogates.lstm import Lstm
-    from chaos_nb.surrogates.learned import load
+    from chaos_nb.learning import bai_ran
+    from chaos_nb.learning.comparison import compare
+    from chaos_nb.series.reading import read_series
+    from chaos_nb.learning.adqc import Adqc
+    from chaos_nb.learning.lstm import Lstm
+    from chaos_nb.learning.learned import load
     from chaos_nb.sampling.evidence import share
     from chaos_nb.sampling.constrain import constrain
     from chaos_nb.sampling.edge import edge
     from chaos_nb.plotting.plot import plot
     from chaos_nb.sampling.exchange import replica_exchange
     from chaos_nb.sampling.landscape import landscape
-    from chaos_nb.learning import learn
+    from chaos_nb.learning.learn import learn
 else:
 
     def __getattr__(name: str) -> Any:
         if name == "bai_ran":
-            return import_module("chaos_nb.bai_ran")
+            return import_module("chaos_nb.learning.bai_ran")
         if name not in _LAZY:
             raise AttributeError(f"module 'chaos_nb' has no attribute '{name}'")
         return getattr(import_module(f"chaos_nb.{_LAZY[name]}"), name)

@@ -4,7 +4,7 @@ import matplotlib
 import pytest
 from hypothesis import settings
 
-from chaos_nb.engine.runner import find_device
+from chaos_nb.runtime.runner import find_device
 
 os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and torch would have them fight
 matplotlib.use("Agg")

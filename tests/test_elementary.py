@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from chaos_nb.engine.lanes import compute
-from chaos_nb.tracing.graph import evaluate, symbol
-from chaos_nb.tracing.operations import PRIMITIVES, operate
+from chaos_nb.compiler.graph import evaluate, symbol
+from chaos_nb.compiler.operations import PRIMITIVES, operate
+from chaos_nb.runtime.lanes import compute
 
 X, Y = symbol("x"), symbol("y")
 BINARY = "add subtract multiply divide power remainder fmod copysign arctan2 hypot".split()

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import chaos_nb as ch
-from chaos_nb.engine.lanes import compute
-from chaos_nb.engine.processor import Processor
-from chaos_nb.motion.tangents import frame_for
-from chaos_nb.tracing.derivatives import jacobian
-from chaos_nb.tracing.graph import evaluate, symbol
-from chaos_nb.tracing.operations import PRIMITIVES, operate
-from chaos_nb.tracing.tracer import trace
+from chaos_nb.compiler.derivatives import jacobian
+from chaos_nb.compiler.graph import evaluate, symbol
+from chaos_nb.compiler.operations import PRIMITIVES, operate
+from chaos_nb.compiler.tracer import trace
+from chaos_nb.runtime.lanes import compute
+from chaos_nb.runtime.processor import Processor
+from chaos_nb.stepping.tangents import frame_for
 
 X, Y = symbol("x"), symbol("y")
 POINTS = dict(zip("xy", np.random.default_rng(0).uniform(-2, 2, (2, 101)), strict=True))

@@ -11,9 +11,9 @@ import xarray as xr
 from numpy.testing import assert_allclose
 
 import chaos_nb as ch
-from chaos_nb.engine.emitter import emit
-from chaos_nb.engine.gpu import ptx
-from chaos_nb.engine.processor import Processor
+from chaos_nb.compiler.emitter import emit
+from chaos_nb.runtime.gpu import ptx
+from chaos_nb.runtime.processor import Processor
 from chaos_nb.systems import duffing, henon, ikeda, lorenz, lorenz96, neuron
 
 BRIEF = {"time": 50, "transient": 10}
@@ -41,7 +41,7 @@ SYSTEMS = [
 def test_every_kernel_assembles(call, system, monkeypatch, tmp_path):
     loops, compile_ = [], Processor.compile
     monkeypatch.setattr(
-        "chaos_nb.engine.lanes._kernel",
+        "chaos_nb.runtime.lanes._kernel",
         lambda loop, d, abreast: loops.append(loop) or compile_(d, loop, abreast),
     )
     monkeypatch.setattr(Processor, "threads", 1)

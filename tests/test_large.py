@@ -10,10 +10,10 @@ from numpy.testing import assert_allclose
 
 import chaos_nb as ch
 from chaos_nb import systems
-from chaos_nb.engine.lanes import _kernel
-from chaos_nb.engine.processor import Processor
-from chaos_nb.engine.programs import Program
-from chaos_nb.engine.runner import Chunk
+from chaos_nb.compiler.programs import Program
+from chaos_nb.runtime.lanes import _kernel
+from chaos_nb.runtime.processor import Processor
+from chaos_nb.runtime.runner import Chunk
 
 
 def opaque(kind, function):

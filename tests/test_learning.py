@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import butter, lfilter
 
 import chaos_nb as ch
-from chaos_nb.measurements.series import as_series
+from chaos_nb.series.series import as_series
 from chaos_nb.systems import henon, logistic, lorenz, ricker
 
 SEEN = np.linspace(2.5, 3.9, 15)

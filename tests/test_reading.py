@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import chaos_nb as ch
-from chaos_nb.measurements.series import as_series
+from chaos_nb.series.series import as_series
 
 VOLTS = (np.random.default_rng(0).normal(size=(2, 12)) * 900).round(4)
 TABLE = pd.DataFrame(

@@ -10,8 +10,8 @@ import pytest
 import xarray as xr
 
 import chaos_nb as ch
-from chaos_nb.engine.processor import Processor
-from chaos_nb.engine.runner import Runner, Work
+from chaos_nb.runtime.processor import Processor
+from chaos_nb.runtime.runner import Runner, Work
 
 SWEEP = ch.systems.henon.at(a=np.linspace(1, 1.5, 333))
 

@@ -11,9 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import chaos_nb as ch
-from chaos_nb.engine.processor import Processor
-from chaos_nb.sampling.ensemble import PLACE, VALUE, Ensemble, walk, walkers_at
+from chaos_nb.runtime.processor import Processor
 from chaos_nb.sampling.proposals import Leaps
+from chaos_nb.sampling.walkers import PLACE, VALUE, Ensemble, walk, walkers_at
 from chaos_nb.systems import henon, logistic, lorenz, neuron
 
 

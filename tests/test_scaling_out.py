@@ -22,7 +22,7 @@ from distributed import Client, LocalCluster
 from scipy.special import j0
 
 import chaos_nb as ch
-from chaos_nb.engine.processor import Processor
+from chaos_nb.runtime.processor import Processor
 from chaos_nb.systems import duffing, henon, logistic
 
 LINE = henon.at(a=np.linspace(1, 1.5, 300))
@@ -67,7 +67,7 @@ def test_a_cluster_and_a_checkpoint_change_nothing(call, client, tmp_path, monke
 
 def test_each_worker_compiles_once_and_may_be_killed(client):
     def compilations():
-        from chaos_nb.engine.lanes import _kernel
+        from chaos_nb.runtime.lanes import _kernel
 
         return _kernel.cache_info().misses
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import chaos_nb as ch
-from chaos_nb.engine.processor import Processor
+from chaos_nb.runtime.processor import Processor
 from chaos_nb.systems import henon, logistic, neuron
 
 ring = ch.Map(lambda x=[0.1, 0.2, 0.3], *, r=3.9: r * np.roll(x, 1) * (1 - np.roll(x, 1)))
