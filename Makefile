@@ -27,15 +27,15 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-# These give way to the site, whose last steps can use only one core.
+# `make unit FOLDER=analysis` runs one folder's. They give way to the site, which ends on one core.
 unit: .venv/.tools
-	nice -n 3 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet -m "not slow"
+	nice -n 3 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet -m "not slow" tests/$(FOLDER)
 
 slow: .venv/.tools
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet -m slow
 
 notebooks: .venv/.tools
-	MPLBACKEND=Agg $(BIN)/nbdev_test
+	MPLBACKEND=Agg $(BIN)/nbdev_test $(if $(FOLDER),--path nbs/??_$(FOLDER))
 
 browser: .venv/.tools
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet tests/browser
@@ -49,8 +49,7 @@ bench: .venv/.tools .venv/peers/.installed
 docs: .venv/.tools
 	@test -n "$(SITE)" || { echo "The site needs Quarto. Get it from https://quarto.org, or run:"; \
 	  echo "  micromamba create -y -n quarto -c conda-forge quarto && micromamba run -n quarto make docs"; exit 1; }
-	rm -rf _proc
-	$(BIN)/nbdev_docs
+	$(BIN)/python -m tools.site
 
 export: .venv/.tools
 	$(BIN)/ruff format --quiet

@@ -17,7 +17,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import scipy.special
-import xarray as xr
 
 import chaos_nb as ch
 from chaos_nb import systems
@@ -217,6 +216,22 @@ CALLS = {
     "section: cells": (CELLS[:3], sweep(ch.section, spiral, plane={"x": 0}, points=200)),
     "bifurcation, a map: cells": (CELLS[:4], sweep(ch.bifurcation, branches)),
     "bifurcation, a flow: cells": (CELLS[:3], sweep(ch.bifurcation, spiral)),
+    "bifurcation of a function: cells": (
+        CELLS[:4],
+        sweep(ch.bifurcation, branches, variable=lambda x: x * (1 - x)),
+    ),
+    "bifurcation of intervals: cells": (
+        CELLS[:3],
+        sweep(ch.bifurcation, spiral, variable="interval"),
+    ),
+    "section, own periods: cells": (
+        CELLS[:3],
+        sweep(ch.section, spiral, period=lambda a: 6 * a, points=200),
+    ),
+    "average, a map: cells": (CELLS, sweep(ch.average, branches, function="x", **BRIEF)),
+    "average, a flow: cells": (CELLS[:4], sweep(ch.average, spiral, function="z", time=500)),
+    "evaluate: cells": (CELLS, sweep(ch.System.evaluate, spiral)),
+    "jacobian: cells": (CELLS, sweep(ch.System.jacobian, spiral)),
     "replica_exchange: walkers": ([4, 40, 400], sampling),
     "landscape: walkers": (
         [4, 40, 400],
@@ -275,7 +290,7 @@ def memory(call):
     result = call()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return f"{peak / 1e6:.0f} / {result.nbytes / 1e6:.0f}" if isinstance(result, xr.Dataset) else ""
+    return f"{peak / 1e6:.0f} / {result.nbytes / 1e6:.0f}" if hasattr(result, "nbytes") else ""
 
 
 def row(title, sizes, prepare):

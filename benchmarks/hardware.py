@@ -11,12 +11,14 @@ from collections import Counter
 import numpy as np
 
 from chaos_nb import systems
+from chaos_nb.analysis.growth import RTOL, Growth, growth_plan
 from chaos_nb.compiler.graph import fma
 from chaos_nb.compiler.programs import Program
+from chaos_nb.compiler.registers import Number
 from chaos_nb.runtime.lanes import Lanes
 from chaos_nb.runtime.processor import Processor
-from chaos_nb.stepping.clocks import prepare_flow
-from chaos_nb.stepping.tangents import frame_for
+from chaos_nb.stepping.clocks import Span
+from chaos_nb.stepping.driver import Driver
 
 HOST, LANES = Processor.host(), 1920
 KINDS = {  # of vector instruction, on x86 or Arm
@@ -40,12 +42,14 @@ def seconds_per_vector(lanes, steps):
 def rate(operation):
     """How many vectors a core gets through this operation in a second."""
 
-    def step(code):
-        for _ in range(20):
-            code.lane.x = operation(code.lane.x)
+    class Repeat(Program):
+        x = Number(1.3)
 
-    (lanes := Lanes(Program(step), LANES)).assign({"x": 1.3})
-    return 20 / seconds_per_vector(lanes, 2000)
+        def step(self, code):
+            for _ in range(20):
+                code[self.x] = operation(code[self.x])
+
+    return 20 / seconds_per_vector(Lanes(Repeat(), LANES), 2000)
 
 
 def instructions(program):
@@ -62,13 +66,14 @@ def instructions(program):
 
 
 def running(system):
-    frame = frame_for(system.rule, system.rule.size)
-    frame.start(lanes := Lanes(frame.program, LANES, seed=1), 0)
-    values = system.grid.values(np.zeros(1, int))
-    lanes.assign({"state": 0.1, "parameter": [[values[name]] for name in system.parameters]})
-    if system.rule.continuous:
-        prepare_flow(lanes, 1e-5, None, np.inf)
-        lanes.assign(dict.fromkeys(["until", "most_steps", "most_events", "longest"], np.inf))
+    """Lanes that measure the whole spectrum, and have no end in sight."""
+    driver = Driver(system, {"orbits": LANES}, RTOL)
+    watch = driver.watch(growth_plan(Growth(count=system.rule.size), driver.lengths(None, None)))
+    lanes, clock = Lanes(watch, LANES, seed=1), watch.stepper.clock
+    watch.stepper.start(lanes, driver.starts.between(0, LANES), driver.accuracy, seed=0)
+    clock.advance(lanes, Span(100))
+    if not clock.dt:
+        lanes[clock.most_steps] = np.inf
     return lanes
 
 

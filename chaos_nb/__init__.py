@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from chaos_nb import systems
+from chaos_nb.analysis.average import average
 from chaos_nb.analysis.bifurcation import bifurcation
 from chaos_nb.analysis.lyapunov import lyapunov, spectrum
 from chaos_nb.analysis.psnr import psnr
@@ -70,6 +71,7 @@ __all__ = [
     "Status",
     "System",
     "TraceError",
+    "average",
     "bai_ran",
     "bifurcation",
     "compare",

@@ -1,6 +1,7 @@
 """The package is what the notebooks export, and works without them."""
 
 import ast
+import doctest
 import re
 import shutil
 import subprocess
@@ -12,14 +13,16 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import jedi
+import numpy as np
 import pytest
 
 import chaos_nb as ch
+from tools import site
 
 ROOT = Path(__file__).parents[1]
 # Each imports only from itself and from those before it.
-LAYERS = "tracing checks engine systems motion analysis sampling measurements surrogates".split()
-LAYERS += "plotting selection learning comparison bai_ran demo __main__".split()
+FOLDERS = "compiler runtime stepping systems series analysis sampling plotting learning".split()
+LAYERS = [*FOLDERS, "demo", "__main__"]
 
 
 def sources(root):
@@ -49,9 +52,35 @@ def test_the_package_matches_the_notebooks(tmp_path):
 
 def test_imports_point_one_way():
     for path, text in sources(ROOT).items():
-        if (layer := path.parts[1].removesuffix(".py")) not in ("__init__", "_modidx", "_nbdocs"):
+        if (layer := path.parts[1].removesuffix(".py")) not in ("__init__", "_modidx"):
             used = {name[1] for name in imports(path, text) if name[0] == "chaos_nb" and name[1:]}
             assert used <= set(LAYERS[: 1 + LAYERS.index(layer)]), path
+
+
+def test_each_folder_has_its_notebooks_and_its_tests():
+    for folder in FOLDERS:
+        (notebooks,) = ROOT.glob(f"nbs/[1-9]0_{folder}")
+        for notebook in notebooks.glob("*.ipynb"):
+            assert set(re.findall(r"default_exp (\w+)", notebook.read_text())) <= {folder}, notebook
+        assert list(ROOT.glob(f"tests/{folder}/test_*.py"))
+
+
+def test_no_analysis_asks_what_kind_of_system_it_has():
+    kinds = r"\b(continuous|calls_python|Traced\w+|Opaque\w+|DormandPrince|Iteration|Learned)\b"
+    for path, text in sources(ROOT).items():
+        if path.parts[1] in ("analysis", "sampling") and path.stem != "exchange":
+            assert not re.findall(kinds + r"|import.*\b(Flow|Map)\b", text), path
+
+
+PUBLIC = {name: getattr(ch, name) for name in ch.__all__}
+PUBLIC |= {f"System.{n}": getattr(ch.System, n) for n in ("at", "after", "evaluate", "jacobian")}
+
+
+@pytest.mark.parametrize("name", [n for n, thing in PUBLIC.items() if ">>>" in thing.__doc__])
+def test_the_examples_in_a_docstring(name):
+    text, names = PUBLIC[name].__doc__, {"ch": ch, "np": np}
+    examples = doctest.DocTestParser().get_doctest(text, names, name, None, 0)
+    assert not doctest.DocTestRunner().run(examples).failed
 
 
 @pytest.fixture(scope="module")
@@ -74,8 +103,7 @@ def test_the_wheel_is_whole_and_asks_for_what_it_imports(wheel):
     required = {
         re.match(r"[\w-]+", r)[0] for r in metadata.get_all("Requires-Dist") if "extra" not in r
     }
-    library = files - {"chaos_nb/_nbdocs.py"}
-    used = {name[0] for path in library for name in imports(path, wheel.read(path))}
+    used = {name[0] for path in files for name in imports(path, wheel.read(path))}
     providers = packages_distributions()
     for name in used - {"chaos_nb", "cupy", *sys.stdlib_module_names}:
         assert required.intersection(providers[name]), name
@@ -90,3 +118,13 @@ def test_an_editor_completes_the_names(module, wheel, tmp_path, monkeypatch):
     known = {completion.name: completion for completion in script.complete()}
     for name in module.__all__:
         assert known[name].module_path.is_relative_to(tmp_path), name
+
+
+def test_a_page_is_run_again_for_the_modules_that_it_uses():
+    def used(page):
+        (path,) = ROOT.glob(f"nbs/*/*_{page}.ipynb")
+        return {name.removeprefix("chaos_nb.") for name in site.modules_used(path)}
+
+    assert {"compiler.emitter", "plotting.orbits", "analysis.bifurcation"} <= used("first_diagram")
+    assert not used("first_diagram") & {"learning.learn", "sampling.edge"}
+    assert used("registers") == {"compiler.graph", "compiler.types"}

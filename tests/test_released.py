@@ -34,6 +34,7 @@ def test_a_result_opens_and_is_drawn(name):
 
 
 @pytest.mark.parametrize("name", CALLS)
+@pytest.mark.filterwarnings("ignore:This run is too short")
 def test_a_finished_checkpoint_gives_back_its_result(name, tmp_path):
     path = shutil.copy(FOLDER / f"{name}.checkpoint", tmp_path)
     xr.testing.assert_equal(CALLS[name](checkpoint=path), stored(name))

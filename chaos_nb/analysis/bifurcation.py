@@ -5,184 +5,159 @@
 # %% auto #0
 __all__ = ['bifurcation']
 
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #76bbc18e
-import math
-from concurrent.futures import Executor
-from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import Any
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #01a98f73
+from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
 
-from .section import section_watcher
-from ..compiler.graph import Array, Node, apply, clamp, fma, larger, smaller, where
-from ..compiler.programs import Code, Program
+from .section import Cut, Plane, cut
+from ..compiler.types import Floats
 from ..runtime.checks import interval, whole_number
-from ..runtime.journal import FilePath
-from ..runtime.lanes import Lanes
-from ..runtime.runner import Chunk, require_memory
-from ..stepping.clocks import Span, advance, follow
-from ..stepping.driver import Accuracy, Orbits, dataset, running, statuses, within_budget
-from ..stepping.events import Maxima, Sighting, Watcher, watching
-from ..stepping.rules import Rule
-from ..systems.system import System, component_named
+from ..stepping.driver import Driver, Plan
+from ..stepping.events import Intervals, Readings, require_interpolation
+from ..stepping.histograms import Extremes, Histogram
+from ..stepping.jobs import Lengths
+from ..stepping.maxima import Maxima, typical_values
+from ..stepping.observers import Detector
+from ..stepping.options import Options, shared_options
+from ..stepping.starts import require_system
+from ..systems.functions import Function
+from ..systems.system import System
 
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #ba16580f
-@lru_cache(maxsize=64)
-def _binning(rule: Rule, watcher: Watcher, component: int) -> Program:
-    def record(code: Code, seen: Sighting, number: Node) -> None:
-        lane, x, shares = code.lane, seen.state(component), code.scratch("shares", 2)
-        place = clamp(fma(x - lane.low, lane.bins / (lane.high - lane.low), -0.5), 0, lane.bins - 1)
-        left = clamp(apply("floor", place), 0, lane.bins - 2)
-        shares[1] = place - left + 2.0**36 - 2.0**36
-        shares[0] = 1 - shares[1]
-        inside = seen.found & (x >= lane.low) & (x <= lane.high)
-        code.deposit(where(inside, fma(lane.column, lane.bins, left), math.nan), shares)
-        lane.least = where(seen.found, smaller(x, lane.least), lane.least)
-        lane.most = where(seen.found, larger(x, lane.most), lane.most)
-
-    return watching(rule, watcher, record)
-
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #e24eb2f3
-@dataclass(frozen=True)
-class _Diagram:
-    orbits: Orbits
-    watcher: Watcher
-    component: int
-    period: float
-    transients: tuple[Span, ...]
-    span: Span
-    bins: int
-
-    @property
-    def program(self) -> Program:
-        return _binning(self.orbits.rule, self.watcher, self.component)
-
-    def _settled(self, chunk: Chunk) -> Lanes:
-        lanes = self.orbits.launch(self.program, chunk)
-        lanes.assign(
-            {"column": np.arange(lanes.count) // self.orbits.count, "interval": self.period}
-        )
-        for span in self.transients:
-            self.watcher.arm(lanes)
-            advance(lanes, span)
-        lanes.assign({"least": np.inf, "most": -np.inf})
-        return lanes.take(np.flatnonzero(lanes["lost"] == 0))
-
-    def _sample(self, lanes: Lanes, out: Array = None) -> Array:
-        self.watcher.arm(lanes)
-        bounded = follow(lanes, self.span, out)
-        if "resting" in lanes and (still := np.flatnonzero(lanes["events"] == 0)).size:
-            (resting := lanes.take(still)).assign({"resting": 1})
-            advance(
-                resting, Span(1 if self.span.unit == "time" else self.span.amount, "events"), out
-            )
-            lanes.put(still, resting)
-        return bounded
-
-    def survey(self, chunk: Chunk) -> dict[str, Array]:
-        bounded = self._sample(lanes := self._settled(chunk))
-        ends = (
-            lanes["least"][bounded].min(initial=np.inf),
-            lanes["most"][bounded].max(initial=-np.inf),
-        )
-        return {"ends": np.tile(ends, (chunk.stop - chunk.start, 1))}
-
-    def count(self, limits: tuple[float, float], chunk: Chunk) -> dict[str, Array]:
-        settled, cells = self._settled(chunk), chunk.stop - chunk.start
-        settled.assign({"low": limits[0], "high": limits[1], "bins": self.bins})
-        out = settled.output(cells, self.bins)
-        bounded = self._sample(lanes := settled.take(np.arange(settled.count)), out)
-        if not bounded.all():
-            out[...] = 0
-            self._sample(lanes := settled.take(np.flatnonzero(bounded)), out)
-        counts, column = chunk.device.fetch(out), lanes["column"].astype(int)
-        alive, spent = (
-            np.bincount(c, minlength=cells) > 0 for c in (column, column[~within_budget(lanes)])
-        )
-        counts /= np.where(alive, np.maximum(counts.sum(axis=1), 1), np.nan)[:, None]
-        return {"density": counts, "status": statuses(chunk, alive, ~spent)}
-
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #f1147a61
-def _spans(orbits: Orbits, time: Any, transient: Any) -> tuple[tuple[Span, ...], Span]:
-    is_flow = orbits.rule.continuous
-    settle = (Span(10_000), Span(20, "some events")) if is_flow else (Span(1000),)
-    sample = Span(200, "some events") if is_flow else Span(1000)
-    return (
-        settle if transient is None else (orbits.span("transient", transient, may_be_zero=True),),
-        sample if time is None else orbits.span("time", time),
-    )
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #5d50cdcf
+_INTERVAL, _UNNAMED = "interval", "value"
 
 
-def _enclose(ends: Array) -> tuple[float, float]:
-    low, high = float(ends[:, 0].min()), float(ends[:, 1].max())
-    if low > high:  # every orbit diverged, which the result will report
+def _axis_name(system: System, variable: str | Function) -> str:
+    """The name of the result's last dimension."""
+    if not callable(variable):
+        return str(variable).partition("[")[0]
+    name = getattr(variable, "__name__", "")
+    is_free = name.isidentifier() and name not in ("density", "status", *system.settings)
+    return name if is_free else _UNNAMED
+
+
+def _values(system: System, variable: str | Function, section: Cut | None) -> tuple[Detector, Any]:
+    """What reports the values to be counted, and how a checkpoint knows them."""
+    clock = system.stepper.clock
+    if variable == _INTERVAL and _INTERVAL not in system.variables:
+        require_interpolation(clock, "A diagram of intervals", system.name)
+        first = system.quantity("variable", next(iter(system.variables)))
+        return Intervals(section.detector if section else Maxima(first, timed=True)), variable
+    quantity = system.quantity("variable", variable)
+    detector = Readings(section.detector, quantity) if section else typical_values(clock, quantity)
+    return detector, repr(quantity) if callable(variable) else variable
+
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #d2a19f42
+_SAME, _NEXT_TO_ZERO = 1e-9, 1e-200
+
+
+def _enclose(ends: Floats) -> tuple[float, float]:
+    """Limits, from each cell's least and greatest value."""
+    low = float(np.fmin.reduce(ends[:, 0], initial=np.inf))
+    high = float(np.fmax.reduce(ends[:, 1], initial=-np.inf))
+    if low > high:  # there is no value at all
         return 0.0, 1.0
-    if high - low <= 1e-9 * max(abs(low), abs(high)) + 1e-200:  # a single point
-        margin = abs(low) / 10 if abs(low) > 1e-200 else 1
+    if high - low <= _SAME * max(abs(low), abs(high)) + _NEXT_TO_ZERO:
+        margin = abs(low) / 10 if abs(low) > _NEXT_TO_ZERO else 1
         return low - margin, high + margin
     return low, high
 
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #1431e8b6
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #847d922f
+_RTOL = 1e-7
+
+
+@shared_options(orbits=None)
 def bifurcation(
     system: System,
-    variable: str | None = None,
+    variable: str | Function | None = None,
     *,
     bins: int = 512,
     limits: tuple[float, float] | None = None,
-    orbits: int | None = None,
     time: float | None = None,
     transient: float | None = None,
-    period: float | None = None,
-    plane: Any = None,
+    period: float | Function | None = None,
+    plane: Plane | None = None,
     direction: int = 1,
-    jitter: float = 1e-6,
-    seed: int = 0,
-    rtol: float | None = None,
-    atol: float | None = None,
-    max_steps: float | None = None,
-    progress: bool | None = None,
-    device: str = "cpu",
-    executor: Executor | None = None,
-    checkpoint: FilePath | None = None,
+    **options: Unpack[Options],
 ) -> xr.Dataset:
-    """The long-run distribution of one variable, in every cell of the system's grid.
+    """The long-run distribution of one quantity, in every cell of the system's grid.
 
-    `variable` is the first by default; a vector's component is named like "x[2]". A map's 64
-    `orbits` give `time` samples each, the first after `transient` steps. A flow's 8 give their
-    local maxima, or the points of the `section` with this `period` or `plane`, with `rtol=1e-7`.
-    `limits` default to the range of all samples. The result holds `status`, and `density` along
-    the bins' centres. A column sums to 1, or to 0 if no sample lies within the limits. Orbits
-    that diverge are left out, and a cell is `DIVERGED` only if all of its orbits are.
+    Parameters
+    ----------
+    system : System
+        A map gives every step, of 64 `orbits` by default. A flow gives the quantity's local maxima,
+        or its values on a section, of 8 orbits and with `rtol=1e-7`.
+    variable : str or function, optional
+        A variable's name, the first by default; a vector's component, as in "x[2]"; a function of
+        any of the variables, the parameters and `t`, by name; or "interval", the time between the
+        points of the section, or else between the maxima of the first variable.
+    bins : int, default 512
+    limits : (float, float), optional
+        The range of the bins, in the quantity's units. By default that of all its values.
+    time : float, optional
+        How long to gather. By default 1,000 steps of a map, or 200 points of a flow.
+    transient : float, optional
+        How long to run first. By default 1,000 steps of a map, or 10,000 steps of a flow's
+        integrator and 20 points more.
+    period : float or function, optional
+        Look at a flow once in each period. A function takes any of the parameters, by name.
+    plane : dict or function, optional
+        Look at a flow where it crosses this surface: `{"z": 27}`, or a function that is zero there.
+    direction : {1, -1}, default 1
+        Whether crossings count on the way up, or on the way down.
+
+    Returns
+    -------
+    xarray.Dataset
+        `density` along the bins' centres, and `status`. That dimension is named after the variable
+        or function, and "value" for a lambda. A column sums to 1, or to 0 if no value lies within
+        the limits. Orbits that diverge are left out, and a cell is `DIVERGED` only if all do.
+
+    Raises
+    ------
+    ValueError
+        If every orbit diverges, or a map is asked for a section or for intervals.
+
+    Examples
+    --------
+    >>> cycle = ch.bifurcation(ch.systems.logistic.at(mu=3.2), bins=100, limits=(0, 1))
+    >>> cycle.x.values[cycle.density > 0.2]
+    array([0.515, 0.795, 0.805])
     """
-    accuracy = Accuracy(rtol, atol, max_steps).checked(system, 1e-7)
-    is_flow = system.rule.continuous
-    plan = Orbits(
-        system, (8 if is_flow else 64) if orbits is None else orbits, jitter, seed, accuracy
-    )
-    name, component = component_named(system, variable)
-    watcher = Maxima(component) if is_flow else Watcher()
-    if period is not None or plane is not None:
-        watcher = section_watcher(system, period, plane, direction)
-    (settle, sample), bins = _spans(plan, time, transient), whole_number("bins", bins, 2, 1e6)
-    diagram = _Diagram(plan, watcher, component, period or 0, settle, sample, bins)
-    require_memory(8 * bins * system.grid.size, "Use fewer cells or bins.")
-    work = plan.work("diagram", diagram.program, *settle, sample, memory=8 * bins, lanes=plan.count)
-    limits = limits if limits is None else interval("limits", limits)
-    settings = {"variable": variable or name, "bins": bins, "limits": limits, "period": period}
-    settings |= {"time": time, "transient": transient}
-    with running(
-        plan,
-        "bifurcation",
-        settings | {"plane": repr(watcher)},
-        progress,
-        device,
-        executor,
-        checkpoint,
-    ) as runner:
-        low, high = limits or _enclose(runner.run(diagram.survey, work)["ends"])
-        found = runner.run(partial(diagram.count, (low, high)), work)
-    arrays = {"density": ((name,), found["density"]), "status": ((), found["status"])}
+    require_system(system)
+    usual = system.stepper.clock.usual
+    if options["orbits"] is None:
+        options["orbits"] = usual.orbits
+    driver = Driver(system, options, _RTOL)
+    variable = next(iter(system.variables)) if variable is None else variable
+    section = None if period is None and plane is None else cut(system, period, plane, direction)
+    (detector, mark), name = _values(system, variable, section), _axis_name(system, variable)
+    driver.require_free("bifurcation", [name])
+    bins = whole_number("bins", bins, 2, 1e6)
+    limits = None if limits is None else interval("limits", limits)
+    gathering = usual.gathering if time is None else driver.span("time", time)
+    lengths = Lengths(driver.transients(transient, *usual.settling), (gathering,))
+
+    def plan(limits: tuple[float, float] | None) -> Plan:
+        return Plan(
+            (Extremes(), Histogram(bins, limits)), lengths, detector, "diagram", by_cell=True
+        )
+
+    driver.require_room(plan((0, 1)))  # before the first pass
+    settings = {
+        "variable": name if callable(variable) else variable,
+        "bins": bins,
+        "limits": limits,
+    }
+    settings |= {"time": time, "transient": transient, "period": None, "plane": None}
+    settings |= section.settings if section else {}
+    with driver.calling(
+        "bifurcation", settings, variable=mark, **(section.marks if section else {})
+    ):
+        low, high = limits or _enclose(driver.run(plan(None))["ends"])
+        found = driver.run(plan((low, high)))
+    arrays = {"density": found["density"], "status": found["status"]}
     centres = low + (high - low) * (np.arange(bins) + 0.5) / bins
-    return dataset(plan, "bifurcation", arrays, settings | {"limits": [low, high]}, {name: centres})
+    return driver.dataset(arrays, {"density": (name,)}, {name: centres}, limits=[low, high])

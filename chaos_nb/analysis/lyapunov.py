@@ -5,150 +5,153 @@
 # %% auto #0
 __all__ = ['lyapunov', 'spectrum']
 
-# %% ../../nbs/20_analysis/03_lyapunov.ipynb #bc78bede
-from concurrent.futures import Executor
-from typing import Any
+# %% ../../nbs/20_analysis/03_lyapunov.ipynb #f6edd86a
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
 
-from .growth import RTOL, Measurement
-from ..compiler.graph import Array
+from .growth import RTOL, Growth, exponents
+from ..compiler.types import Array
 from ..runtime.checks import whole_number
-from ..runtime.journal import FilePath
-from ..runtime.runner import Runner
-from chaos_nb.stepping.driver import (
-    Accuracy,
-    Orbits,
-    by_variable,
-    dataset,
-    running,
-)
-from ..stepping.results import Status
+from ..stepping.driver import Driver
+from ..stepping.options import Options, shared_options
+from ..stepping.starts import require_system
+from ..systems.linearisation import by_variable
 from ..systems.system import System
 
-# %% ../../nbs/20_analysis/03_lyapunov.ipynb #df446635
-@np.errstate(all="ignore")
-def _pooled(found: dict[str, Array], rivals: list[dict[str, Array]]) -> dict[str, Array]:
-    exponents, errors, chaotic = (
-        np.array([f[n] for f in (found, *rivals)]) for n in ("exponent", "error", "chaotic")
-    )
-    median = np.median(exponents, axis=0)
-    apart = (np.abs(median - exponents[0]) > errors.mean(axis=0))[:, :1]
-    exponent = np.where(apart, median, exponents[0])
-    scatter = np.nan_to_num((exponents - exponent) ** 2, posinf=np.inf).sum(axis=0) / len(rivals)
-    return {
-        "exponent": exponent,
-        "error": np.sqrt(errors[0] ** 2 + scatter),
-        "chaotic": (median[:, 0] > 0)
-        & np.where(apart[:, 0], chaotic.mean(axis=0) >= 0.5, chaotic[0]),
-    }
+# %% ../../nbs/20_analysis/03_lyapunov.ipynb #19e01ca8
+_MOST_ENTRIES = 4e6  # components times exponents
 
 
-def _doubted(job: Measurement, runner: Runner, settings: dict[str, Any]) -> dict[str, Array]:
-    found, plan, rivals = job.run(runner), job.orbits, []
-    unsure = (found["status"] == Status.EXTRAPOLATED) | (not plan.system._sure)
-    for rival in plan.system._rivals() if unsure.any() else ():
-        orbits = Orbits(rival, plan.count, plan.jitter, plan.seed, plan.accuracy)
-        rivals.append(
-            Measurement(orbits, job.count if job.whole else None, **settings, rough=1).run(runner)
-        )
-    for name, values in _pooled(found, rivals).items() if rivals else ():
-        found[name][unsure] = values[unsure]
-    if (order := plan.system._order or job.count) < job.count:
-        found["exponent"][:, order:] = found["error"][:, order:] = np.nan
-        found["dimension"][found["dimension"] >= order] = np.nan
-    return found
+def _measured(
+    system: System, growth: Growth, settings: Mapping[str, Any], options: Mapping[str, Any]
+) -> xr.Dataset:
+    driver = Driver(system, options, RTOL)
+    lengths, call = driver.lengths(**settings), "spectrum" if growth.whole else "lyapunov"
+    with driver.calling(call, settings, count=growth.count, details=growth.history):
+        found = exponents(driver, growth, lengths)
+    arrays, dims = dict[str, Array](), dict[str, tuple[str, ...]]()
+    if growth.history:
+        arrays, dims = by_variable(system.shapes, found.pop("final"), suffix="_final")
+    dims |= {"exponent": (), "error": (), "running": ("estimate",), "elapsed": ("estimate",)}
+    for name in found.keys() & {"exponent", "error", "running"}:
+        if growth.whole:
+            dims[name] += ("index",)
+        else:
+            found[name] = found[name][..., 0]
+    coords = {"index": np.arange(growth.count)} if growth.whole else {}
+    return driver.dataset(arrays | found, dims, coords)
 
-# %% ../../nbs/20_analysis/03_lyapunov.ipynb #2e93ca60
-def _labelled(job: Measurement, settings: dict[str, Any], *where: Any) -> xr.Dataset:
-    call, index = "spectrum" if job.whole else "lyapunov", ("index",) * job.whole
-    with running(
-        job.orbits, call, settings | {"count": job.count, "details": job.details}, *where
-    ) as runner:
-        found = _doubted(job, runner, settings)
-    arrays = (
-        by_variable(job.orbits.system._shapes, found.pop("final"), suffix="_final")
-        if job.details
-        else {}
-    )
-    inner = {
-        "exponent": index,
-        "error": index,
-        "running": ("estimate", *index),
-        "elapsed": ("estimate",),
-    }
-    for name, values in found.items():
-        dims = inner.get(name, ())
-        arrays[name] = dims, values[..., 0] if values.ndim > 1 + len(dims) else values
-    coords = {"index": np.arange(job.count)} if job.whole else {}
-    return dataset(job.orbits, call, arrays, settings, coords)
-
-
+# %% ../../nbs/20_analysis/03_lyapunov.ipynb #4d2d86d7
+@shared_options()
 def lyapunov(
     system: System,
     *,
     time: float | None = None,
     transient: float | None = None,
-    orbits: int = 1,
-    jitter: float = 1e-6,
-    seed: int = 0,
     details: bool = False,
-    rtol: float | None = None,
-    atol: float | None = None,
-    max_steps: float | None = None,
-    progress: bool | None = None,
-    device: str = "cpu",
-    executor: Executor | None = None,
-    checkpoint: FilePath | None = None,
+    **options: Unpack[Options],
 ) -> xr.Dataset:
     """The largest Lyapunov exponent in every cell of the system's grid.
 
-    It is measured over `time`, after `transient`; by default each cell chooses both for itself.
-    `jitter=0` follows the exact orbit, not a typical one. A flow is integrated with `rtol=1e-5`.
-    The result holds `exponent`, its standard `error`, `chaotic`, the `duration` used, and
-    `status`. `details=True` adds the `running` estimate at the `elapsed` times, and each
-    variable's final value, for `system.after(result)`. Raises ValueError if all orbits diverge.
-    `executor` shares out the work; `checkpoint` names a file from which the same call resumes.
-    """
-    plan = Orbits(
-        system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, RTOL)
-    )
-    job = Measurement(plan, None, time, transient, details)
-    settings = {"time": time, "transient": transient}
-    return _labelled(job, settings, progress, device, executor, checkpoint)
+    Parameters
+    ----------
+    system : System
+        A flow's `rtol` is 1e-5 by default, or 1e-9 if it conserves volume. A small positive
+        exponent that could be the integrator's doing is measured again with a tighter one.
+    time : float, optional
+        How long to measure, in the system's time: steps for a map. By default each cell goes on
+        until its sign is settled and it is known to about 0.5%.
+    transient : float, optional
+        How long to run first. By default 1,000 steps of a map, or 5,000 of a flow's integrator
+        and a tenth of `time`.
+    details : bool, default False
+        Adds the `running` estimate at the `elapsed` times, and each variable's final value, for
+        `system.after(result)`.
 
-# %% ../../nbs/20_analysis/03_lyapunov.ipynb #f1d2b7e9
+    Returns
+    -------
+    xarray.Dataset
+        `exponent`, per step or time unit; its standard `error`; `chaotic`, which is true where it
+        is positive and clear of zero; the `duration` that was used; and `status`.
+
+    Raises
+    ------
+    ValueError
+        If every orbit diverges.
+
+    See Also
+    --------
+    spectrum : the other exponents too.
+
+    References
+    ----------
+    Benettin, Galgani, Giorgilli and Strelcyn, Meccanica 15, 9-30 (1980).
+
+    Examples
+    --------
+    >>> found = ch.lyapunov(ch.systems.logistic.at(mu=[3.2, 4.0]))
+    >>> found.exponent.values.round(2), found.chaotic.values
+    (array([-0.92,  0.69]), array([False,  True]))
+    """
+    growth = Growth(history=bool(details))
+    return _measured(system, growth, {"time": time, "transient": transient}, options)
+
+# %% ../../nbs/20_analysis/03_lyapunov.ipynb #b7d20381
+@shared_options()
 def spectrum(
     system: System,
     count: int | None = None,
     *,
     time: float | None = None,
     transient: float | None = None,
-    orbits: int = 1,
-    jitter: float = 1e-6,
-    seed: int = 0,
     details: bool = False,
-    rtol: float | None = None,
-    atol: float | None = None,
-    max_steps: float | None = None,
-    progress: bool | None = None,
-    device: str = "cpu",
-    executor: Executor | None = None,
-    checkpoint: FilePath | None = None,
+    **options: Unpack[Options],
 ) -> xr.Dataset:
-    """The `count` largest Lyapunov exponents, or all of them. The options are those of `lyapunov`.
+    """The largest few Lyapunov exponents, or all of them, in every cell of the system's grid.
 
-    `exponent` and `error` run along `index`, largest first. `dimension` is Kaplan and Yorke's.
-    Of a learned model, "all" are those that the data support, and any further ones are NaN.
+    Parameters
+    ----------
+    system : System
+        A flow's `rtol` is 1e-5 by default, or 1e-9 if it conserves volume.
+    count : int, optional
+        How many. By default all; of a learned model, all that its data support. Any further ones
+        are NaN.
+    time : float, optional
+        How long to measure, in the system's time: steps for a map. By default each cell goes on
+        until all its exponents are known to about 0.5%.
+    transient : float, optional
+        How long to run first. By default 1,000 steps of a map, or 5,000 of a flow's integrator
+        and a tenth of `time`.
+    details : bool, default False
+        Adds the `running` estimates at the `elapsed` times, and each variable's final value, for
+        `system.after(result)`.
+
+    Returns
+    -------
+    xarray.Dataset
+        `exponent` and its standard `error` along `index`, largest first; `chaotic`; Kaplan and
+        Yorke's `dimension`, which is NaN if `count` is too small for it; `duration`; and `status`.
+
+    Raises
+    ------
+    ValueError
+        If every orbit diverges.
+
+    References
+    ----------
+    Benettin, Galgani, Giorgilli and Strelcyn, Meccanica 15, 9-30 (1980).
+
+    Examples
+    --------
+    >>> ch.spectrum(ch.systems.henon, time=1e6).exponent.values.round(2)
+    array([ 0.42, -1.62])
     """
-    plan = Orbits(
-        system, orbits, jitter, seed, Accuracy(rtol, atol, max_steps).checked(system, RTOL)
-    )
+    require_system(system)
     size = system.rule.size
-    count = whole_number(
-        "count", (system._order or size) if count is None else count, 1, min(size, 4e6 // size)
-    )
-    job = Measurement(plan, count, time, transient, details)
-    settings = {"time": time, "transient": transient}
-    return _labelled(job, settings, progress, device, executor, checkpoint)
+    wanted = (system.ensemble.order or size) if count is None else count
+    count = whole_number("count", wanted, 1, min(size, _MOST_ENTRIES // size))
+    growth = Growth(whole=True, count=count, history=bool(details))
+    return _measured(system, growth, {"time": time, "transient": transient}, options)

@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 
 # %% ../../nbs/20_analysis/07_psnr.ipynb #689b478d
-def grey(density: Array) -> Array:
+def grey(density: Floats) -> Floats:
     """The pixels of a diagram."""
     return np.rint(255 * (1 - np.nan_to_num(density)))
 
 
-def density_of(samples: Array, low: float, high: float, bins: int = 256) -> Array:
+def density_of(samples: Floats, low: float, high: float, bins: int = 256) -> Floats:
     """The diagram (cell, bin) of samples (cell, sample) at hand, shared as `bifurcation` does."""
     place = np.nan_to_num((samples - low) / (high - low) * bins - 0.5).clip(0, bins - 1.000001)
     left = (bins * np.arange(len(place))[:, None] + place).astype(int).ravel()
@@ -28,10 +28,10 @@ def density_of(samples: Array, low: float, high: float, bins: int = 256) -> Arra
     shares = (
         np.bincount(left + i, part, bins * len(place)) for i, part in enumerate([1 - right, right])
     )
-    return np.add(*shares).reshape(-1, bins) / samples.shape[1]
+    return np.asarray(np.add(*shares).reshape(-1, bins) / samples.shape[1])
 
 
-def _image(picture: Any) -> Array:
+def _image(picture: Any) -> Floats:
     if isinstance(picture, xr.Dataset):
         if "density" not in picture:
             raise ValueError("`psnr` compares results of `bifurcation`; this one has no `density`.")

@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from .graph import Array, Node, dot
+from .graph import Node, dot
 from .operations import TraceError, as_node, as_real, as_truth, operate
+from .types import Nodes
 
 # %% ../../nbs/90_compiler/03_arrays.ipynb #2b420fdb
 MAX_OPERATIONS = 40_000  # a larger formula would take longer to compile than NumPy takes to run it
@@ -27,7 +28,7 @@ class Traced(NDArrayOperatorsMixin):
     """An array of nodes that records what NumPy is asked to do with it."""
 
     def __init__(self, value: Any) -> None:
-        self.nodes: Array = value if _is_nodes(value) else elements(value)
+        self.nodes: Nodes = value if _is_nodes(value) else elements(value)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **options: Any) -> Any:
         (out,) = options.pop("out", (None,))
@@ -83,7 +84,7 @@ def _is_nodes(value: Any) -> bool:
     return is_array and all(isinstance(n, Node) for n in value.flat)
 
 
-def elements(value: Any) -> Array:
+def elements(value: Any) -> Nodes:
     """A NumPy array of nodes, from any nesting of numbers, arrays and traced values."""
     if isinstance(value, Traced):
         return value.nodes

@@ -15,10 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from .graph import Array
+from .graph import Node
 from .instructions import Writer
 from .looped import Looped
-from .programs import Block
+from .programs import Block, Program
+from .types import Floats
 
 # %% ../../nbs/90_compiler/15_callbacks.ipynb #026a993c
 failure = threading.local()  # its attribute `error` is the exception that this thread owes
@@ -26,7 +27,7 @@ failure = threading.local()  # its attribute `error` is the exception that this 
 
 def _callback(function: Callable[..., Any], blocks: tuple[Block, ...]) -> Any:
     @lru_cache(maxsize=4)
-    def views(address: int, stride: int, live: int) -> list[Array]:
+    def views(address: int, stride: int, live: int) -> list[Floats]:
         table: Any = (ctypes.c_double * (blocks[0].code.size * stride)).from_address(address)
         found = []
         for rows in (block.rows for block in blocks):
@@ -48,8 +49,9 @@ def _callback(function: Callable[..., Any], blocks: tuple[Block, ...]) -> Any:
 class Calling(Looped):
     """A looped program whose step may call Python."""
 
-    def __init__(self, out: Writer) -> None:
-        super().__init__(out, "%stride", abreast=True)
+    def __init__(self, program: Program, out: Writer) -> None:
+        super().__init__(program, out, "%stride", abreast=True)
+        self._kept: dict[Node, Block] = {}
         self.callbacks: list[Any] = []
         self._stretch = ExitStack()
 
@@ -72,7 +74,8 @@ class Calling(Looped):
     def call(self, function: Callable[..., Any], *blocks: Block) -> None:
         self._settle(self._owed)
         read = [s for s in self.out.varying if s.op == "symbol"]
-        kept = {s: self.array(f"kept {s.data}", kind=s.kind) for s in read}
+        self._kept |= {s: self.allocate((), s.kind) for s in read if s not in self._kept}
+        kept = {s: self._kept[s] for s in read}
         for s, block in kept.items():
             block[()] = s
         self._stretch.close()

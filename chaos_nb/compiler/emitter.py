@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from .callbacks import Calling
-from .graph import Array
 from .instructions import ARGUMENTS, Writer
 from .looped import Looped
 from .programs import Code, Program
+from .registers import Register
+from .types import Integers
 from .unrolled import Unrolled, repeat
 
 # %% ../../nbs/90_compiler/16_emitter.ipynb #f81dbee0
@@ -67,7 +68,7 @@ RUN_ARGUMENTS = (
 )
 
 
-def _driver(width: int, block: int, packed: bool = False, step: str = "narrow") -> str:
+def _outer_loops(width: int, block: int, packed: bool = False, step: str = "narrow") -> str:
     close = ARGUMENTS.replace("%block", "%vector").replace("%from", "%to").replace("%live", "%some")
     return f"""
 define void @run({RUN_ARGUMENTS}) #0 {{
@@ -121,7 +122,7 @@ class Emitted:
     """LLVM text of the function `run`, and the table that it expects."""
 
     text: str
-    rows: dict[str, Array]  # of each block
+    rows: dict[Register, Integers]
     size: int  # the number of rows
     block: int  # the lanes are padded to a multiple of this
     packed: bool  # whether the values of so many lanes lie together
@@ -129,7 +130,7 @@ class Emitted:
 
 # %% ../../nbs/90_compiler/16_emitter.ipynb #73dd3090
 def _whole(code: Code, parts: list[str], block: int, packed: bool) -> Emitted:
-    rows = {name: block.rows for name, block in code.blocks.items()}
+    rows = {register: block.rows for register, block in code.blocks.items()}
     return Emitted("\n".join(parts), rows, code.size, block, packed, getattr(code, "callbacks", ()))
 
 
@@ -139,25 +140,25 @@ def emit(
     """The program for vectors of `width` lanes: unrolled in `copies`, or looped and `abreast`."""
     preamble = {_depositor(gpu): None}
     if program.unrolled:
-        code, functions = Unrolled(), []
+        code, functions = Unrolled(program), []
         step, close = code.flatten(program.step), code.flatten(program.end_round)
         parts = [("close", 1, close), ("narrow", 1, step), ("wide", copies, step)]
         for name, number, graphs in parts[: 2 + (copies > 1)]:
             out = Writer(width, number, preamble)
             functions.append(out.function(name, repeat(out, code.symbols, *graphs)))
-        driver = _driver(width, width * copies, step=name)
-        return _whole(code, [*preamble, *functions, driver], width * copies, packed=False)
+        outer = _outer_loops(width, width * copies, step=name)
+        return _whole(code, [*preamble, *functions, outer], width * copies, packed=False)
     out, block, packed = (
         Writer(width, 1, preamble),
         width if abreast else 1,
         not (gpu or program.calls_python),
     )
     if program.calls_python:
-        looped: Looped = (calling := Calling(out))
+        looped: Looped = (calling := Calling(program, out))
         looped.function("narrow", lambda _: calling.in_stretches(program.step), repeated=True)
     else:
-        looped = Looped(out, block if packed else "%stride", abreast)
+        looped = Looped(program, out, block if packed else "%stride", abreast)
         looped.function("narrow", program.step, repeated=True)
     looped.function("close", program.end_round)
-    driver = _driver(block, 2**40 if program.calls_python else block, packed)
-    return _whole(looped, [*preamble, *looped.functions.values(), driver], block, packed)
+    outer = _outer_loops(block, 2**40 if program.calls_python else block, packed)
+    return _whole(looped, [*preamble, *looped.functions.values(), outer], block, packed)

@@ -5,26 +5,27 @@
 # %% auto #0
 __all__ = ['Looped']
 
-# %% ../../nbs/90_compiler/14_looped.ipynb #8665cf76
+# %% ../../nbs/90_compiler/14_looped.ipynb #50027ec9
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from .elementary import lower
-from .graph import Array, Node, Value, lift, ordered, symbol
+from .graph import Node, Value, lift, ordered, symbol
 from .instructions import ARGUMENTS, Writer, type_of
 from .interleaving import interleaved
-from .programs import PERIOD, SEED, STEP, Block, Code, Index
+from .programs import PERIOD, SEED, STEP, Block, Code, Index, Program
+from .types import Integers
 
-# %% ../../nbs/90_compiler/14_looped.ipynb #fe36407e
-def _strides(rows: Array) -> list[int]:
+# %% ../../nbs/90_compiler/14_looped.ipynb #834bfcf3
+def _strides(rows: Integers) -> list[int]:
     return [stride // rows.itemsize for stride in rows.strides]
 
 
 class _Memory(Code):
-    def __init__(self, out: Writer, spacing: str | int, abreast: bool) -> None:
-        super().__init__(padding=0 if abreast else out.width - 1)
+    def __init__(self, program: Program, out: Writer, spacing: str | int, abreast: bool) -> None:
+        super().__init__(program, padding=0 if abreast else out.width - 1)
         self.out, self.abreast = out, abreast
         self._first, self._spacing = "%block", spacing  # of the rows
         self._live = "%live"  # the number of lanes in use
@@ -137,12 +138,14 @@ class _Loops(_Memory):
             carried.append(self._name(combine(total, index), vector))
         return total
 
-# %% ../../nbs/90_compiler/14_looped.ipynb #8e0e51a3
+# %% ../../nbs/90_compiler/14_looped.ipynb #45c0e1db
 class Looped(_Loops):
     """Writes a program's instructions as it runs."""
 
-    def __init__(self, out: Writer, spacing: str | int = 1, abreast: bool = False) -> None:
-        super().__init__(out, spacing, abreast)
+    def __init__(
+        self, program: Program, out: Writer, spacing: str | int = 1, abreast: bool = False
+    ) -> None:
+        super().__init__(program, out, spacing, abreast)
         self.functions: dict[str, str] = {}
 
     def function(
@@ -172,7 +175,7 @@ class Looped(_Loops):
         self.out.put(f"call i1 @{name}({ARGUMENTS})")
 
     def deposit(self, index: Node, values: Block) -> None:
-        self.scratch("deposit index")[()] = index
-        indices, _ = self._place(self.scratch("deposit index"), ())
+        (place := self.scratch())[()] = index
+        indices, _ = self._place(place, ())
         first, _ = self._place(values, (0,))
         self.out.deposit(indices, first, values.rows.size, self._spacing, self._live)

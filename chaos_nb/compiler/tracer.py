@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from .arrays import MAX_OPERATIONS, Traced, decide, elements
-from .graph import Array, Formula, Node, evaluate, ordered, where
+from .graph import Formula, Node, evaluate, ordered, where
 from .operations import TraceError, as_real
 from .stand_ins import StandIns, stand_in
+from .types import Array, Nodes
 
 # %% ../../nbs/90_compiler/05_tracer.ipynb #8cba07cd
 class _Unanswered(BaseException):  # not an Exception, so that the user's `except` lets it pass
@@ -59,7 +60,7 @@ def _follow(run: Callable[[], Any], answers: Mapping[Node, bool]) -> Any:
 MAX_PATHS, MAX_DEPTH = 4096, 100
 
 
-def _explore(run: Callable[[], Any], flatten: Callable[[Any], Array]) -> list[Node] | None:
+def _explore(run: Callable[[], Any], flatten: Callable[[Any], Nodes]) -> list[Node] | None:
     paths = 0
 
     def branch(answers: dict[Node, bool]) -> list[Node] | None:
@@ -120,7 +121,7 @@ def trace(
     function: Callable[..., Any],
     symbols: Mapping[str, Node | Sequence[Node]],
     example: Mapping[str, Any],
-    flatten: Callable[[Any], Array] = lambda result: elements(result).ravel(),
+    flatten: Callable[[Any], Nodes] = lambda result: elements(result).ravel(),
 ) -> Formula:
     """The formula that `function` computes from its keyword arguments.
 

@@ -5,45 +5,51 @@
 # %% auto #0
 __all__ = ['Unrolled', 'repeat']
 
-# %% ../../nbs/90_compiler/13_unrolled.ipynb #8d98eac9
+# %% ../../nbs/90_compiler/13_unrolled.ipynb #6df34d1b
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
 
 from .elementary import lower
-from .graph import Node, Value, lift, ordered, symbol
+from .graph import NO, Node, Value, lift, ordered, symbol
 from .instructions import Writer, type_of
-from .programs import PERIOD, SEED, STEP, Block, Code, Index
+from .programs import PERIOD, SEED, STEP, Block, Code, Index, Program
 
-# %% ../../nbs/90_compiler/13_unrolled.ipynb #8ed6bc06
+# %% ../../nbs/90_compiler/13_unrolled.ipynb #2c66b352
+def _row(block: Block, index: tuple[Index, ...]) -> int:
+    return int(block.rows[cast(tuple[int, ...], index)])  # unrolled loops count in plain numbers
+
+
 class Unrolled(Code):
     """Runs a program on nodes."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
         self.symbols: dict[Node, int] = {}  # the row that each stands for
-        self._scratch: dict[str, Block] = {}
+        self._scratch_rows = 0
         self._values: dict[int, Node] = {}
-        self._deposit: list[Node] = []
+        self._deposits: list[list[Node]] = []
 
-    def scratch(self, name: str, *shape: int) -> Block:
-        rows = -1 - sum(b.rows.size for b in self._scratch.values()) - np.arange(math.prod(shape))
-        return self._scratch.setdefault(name, Block(self, name, "real", rows.reshape(shape)))
+    def scratch(self, *shape: int) -> Block:
+        rows = -1 - self._scratch_rows - np.arange(math.prod(shape))
+        self._scratch_rows += rows.size
+        return Block(self, "real", rows.reshape(shape))
 
     def _symbol(self, row: int, kind: Any) -> Node:
         self.symbols[s := symbol(f"row {row}", kind)] = row
         return s
 
     def load(self, block: Block, index: tuple[Index, ...]) -> Node:
-        row = int(block.rows[index])
+        row = _row(block, index)
         return (
             self._values[row] if row < 0 or row in self._values else self._symbol(row, block.kind)
         )
 
     def store(self, block: Block, index: tuple[Index, ...], value: Node) -> None:
-        self._values[int(block.rows[index])] = value
+        self._values[_row(block, index)] = value
 
     def range(self, stop: int) -> Iterable[Index]:
         return range(stop)
@@ -61,22 +67,21 @@ class Unrolled(Code):
         body()
 
     def deposit(self, index: Node, values: Block) -> None:
-        self._deposit = [index, *(values[i] for i in range(values.rows.size))]
+        self._deposits.append([index, *(values[i] for i in range(values.rows.size))])
 
     def flatten(
         self, part: Callable[[Code], Node | None]
-    ) -> tuple[dict[Node, Node], list[Node], Node]:
-        """A step or a close as graphs: new values by symbol, the deposit, and "done"."""
-        self._values, self._deposit, lowered = {}, [], dict[Node, Node]()
+    ) -> tuple[dict[Node, Node], list[list[Node]], Node]:
+        """A step or a close as graphs: new values by symbol, the deposits, and "done"."""
+        self._values, self._deposits, lowered = {}, [], dict[Node, Node]()
         done = part(self)
-        kept = {self._symbol(row, n.kind): n for row, n in self._values.items() if row >= 0}
-        updates = dict(zip(kept, lower(kept.values(), lowered), strict=True))
-        done, *deposit = lower(
-            [lift(0 if done is None else done, "truth"), *self._deposit], lowered
-        )
-        return updates, deposit, done
+        stored = {self._symbol(row, n.kind): n for row, n in self._values.items() if row >= 0}
+        changed = {old: new for old, new in stored.items() if new is not old}
+        updates = dict(zip(changed, lower(changed.values(), lowered), strict=True))
+        (done,) = lower([NO if done is None else done], lowered)
+        return updates, [lower(deposit, lowered) for deposit in self._deposits], done
 
-# %% ../../nbs/90_compiler/13_unrolled.ipynb #bceeda18
+# %% ../../nbs/90_compiler/13_unrolled.ipynb #0c7229a0
 def _addresses(out: Writer, start: str, offset: Any) -> list[str]:
     start = out.address(start, offset)
     return [out.address(start, copy * out.width) for copy in range(out.copies)]
@@ -88,24 +93,25 @@ def _store(out: Writer, n: Node, values: list[str], addresses: list[str]) -> Non
 
 
 def _record(out: Writer, deposit: Sequence[Node], buffer: str) -> None:
-    lanes = out.width * out.copies
-    out.begin("look", f"i1 {out.put('icmp sgt i64 %size, 0')}, label %look, label %recorded")
+    lanes, known = out.width * out.copies, out.known()
+    look, record, after = out.fresh(), out.fresh(), out.fresh()
+    out.begin(look, f"i1 {out.put('icmp sgt i64 %size, 0')}, label %{look}, label %{after}")
     out.write([wanted := deposit[0] >= 0])
-    out.begin(
-        "record", f"i1 {out.some(out.lanes(wanted), out.width)}, label %record, label %recorded"
-    )
+    some = out.some(out.lanes(wanted), out.width)
+    out.begin(record, f"i1 {some}, label %{record}, label %{after}")
     out.write(deposit)
     for i, n in enumerate(deposit):
         _store(out, n, out.lanes(n), _addresses(out, buffer, i * lanes))
     out.deposit(buffer, out.address(buffer, lanes), len(deposit) - 1, lanes)
-    out.begin("recorded")
+    out.begin(after)
+    out.forget(known)
 
-# %% ../../nbs/90_compiler/13_unrolled.ipynb #8817da79
+# %% ../../nbs/90_compiler/13_unrolled.ipynb #4bf0d4a6
 def repeat(
     out: Writer,
     rows: Mapping[Node, int],
     step: Mapping[Node, Node],
-    deposit: Sequence[Node],
+    deposits: Sequence[Sequence[Node]],
     done: Node,
 ) -> str:
     """Write the steps from `%from` to `%to`, at least one. Returns whether all lanes are done."""
@@ -113,10 +119,11 @@ def repeat(
     def row(s: Node) -> list[str]:
         return _addresses(out, "%block", out.put(f"mul i64 %stride, {rows[s]}"))
 
-    nodes, moving = ordered([*step, *step.values(), *deposit, done]), {STEP, *step}
+    nodes, moving = ordered([*step, *step.values(), *chain(*deposits), done]), {STEP, *step}
     moving.update(n for n in nodes if not moving.isdisjoint(n.args))
     out.shared |= {STEP: "%n", PERIOD: "%period", SEED: "%seed"}
-    buffer = out.put(f"alloca double, i64 {len(deposit) * out.width * out.copies}, align 64")
+    longest = max(map(len, deposits), default=0)
+    buffer = out.put(f"alloca double, i64 {longest * out.width * out.copies}, align 64")
     for s in filter(rows.__contains__, nodes):
         out.varying[s] = [
             out.put(f"load {type_of(s.kind, out.width)}, ptr {a}, align 8") for a in row(s)
@@ -128,7 +135,7 @@ def repeat(
     out.varying |= {s: [f"%{out.fresh()}" for _ in first[s]] for s in step}
     out.write([*step.values(), done])
     latest = {s: out.lanes(value) for s, value in step.items()}
-    if deposit:
+    for deposit in deposits:
         _record(out, deposit, buffer)
     out.lines[top:top] = [f"  %n = phi i64 [%from, %{entry}], [%next, %{out.block}]"] + [
         f"  {now} = phi {type_of(s.kind, out.width)} [{a}, %{entry}], [{b}, %{out.block}]"

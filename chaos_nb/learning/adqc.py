@@ -12,8 +12,7 @@ from typing import Any
 
 import torch
 
-from ..compiler.graph import Array
-from .embedding import Embedding, Network, Weights, normal, unit_vectors
+from .embedding import Embedding, Network, Operand, Weights, normal, unit_vectors
 from .light_cone import Cone
 from ..runtime.checks import whole_number
 
@@ -92,7 +91,7 @@ class Adqc(Network):
     def prepare(self, weights: Weights) -> Weights:
         return {**weights, **self.cone.prepare(self.gates(weights["latent"]))}
 
-    def states(self, xp: Any, weights: Weights, past: Array, setting: Array) -> Array:
+    def states(self, xp: Any, weights: Weights, past: Operand, setting: Operand) -> Operand:
         """The qudits before the first gate: (qudit, level)."""
         inputs = past.reshape(-1)[
             [i % (self.memory * self.components) for i in range(self._inputs)]
@@ -104,6 +103,6 @@ class Adqc(Network):
         vectors = vectors.reshape(-1, self.qudits, self.levels).sum(0)
         return vectors * (1 / xp.sqrt((vectors * vectors).sum(1)))[:, None]
 
-    def predict(self, xp: Any, prepared: Weights, past: Array, setting: Array) -> Array:
+    def predict(self, xp: Any, prepared: Weights, past: Operand, setting: Operand) -> Operand:
         qudits = self.states(xp, prepared, past, setting)
         return xp.stack(self.cone.probabilities(qudits + 0j if self.complex else qudits, prepared))

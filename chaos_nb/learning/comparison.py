@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['compare']
 
-# %% ../../nbs/50_learning/13_comparison.ipynb #ddf43e57
-from concurrent.futures import Executor
+# %% ../../nbs/50_learning/13_comparison.ipynb #73ea0b99
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
@@ -17,29 +17,38 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..analysis.lyapunov import lyapunov
 from ..analysis.psnr import density_of, grey, psnr
 from ..analysis.trajectory import trajectory
-from ..compiler.graph import Array
-from ..runtime.journal import Arrays, FilePath, journal_at
-from ..stepping.driver import Accuracy, Orbits, identity, require_system
+from ..compiler.types import Floats
+from .learned import started
+from .members import Members
+from ..runtime.checks import whole_number
+from ..runtime.finished import finished_dataset
+from ..runtime.journal import Arrays, Journal, journal_at
+from ..stepping.options import RunOptions, shared_options
 from ..stepping.results import provenance
-from ..systems.system import System, started
+from ..stepping.starts import Starts, require_system
+from ..systems.system import System
 from ..systems.values import Setting, Swept
 
-# %% ../../nbs/50_learning/13_comparison.ipynb #e258a222
+# %% ../../nbs/50_learning/13_comparison.ipynb #96fa645a
+_CELLS = 100
+
+
 def _aligned(model: System, truth: System) -> tuple[System, System]:
-    known = [*require_system(truth)._parameters, *truth.variables]
-    for name in (
-        n for n in (*require_system(model).parameters, *model.variables) if n not in known
-    ):
-        raise ValueError(
-            f"The model has `{name}` and the truth does not. They must use the same names."
-        )
-    if model.rule.continuous:
+    for system in (model, truth):
+        require_system(system)
+    for name in (*model.parameters, *model.variables):
+        if name not in (*truth.parameter_names, *truth.variables):
+            raise ValueError(
+                f"The model has `{name}` and the truth does not. They must use the same names."
+            )
+    if not model.stepper.clock.dt:
         raise ValueError("The model must be a map or a learned system; the truth may be a flow.")
-    ranges = {name: ends for name, ends in model._domain.items() if ends[0] < ends[1]}
-    if not truth.grid.sizes and model.grid.sizes:
-        truth = truth._with({name: model._settings[name] for name in model.parameters})
-    elif not truth.grid.sizes and ranges:
-        side = round(100 ** (1 / len(ranges)))
+    if not truth.sizes and model.sizes:
+        truth = truth.with_settings({name: model.settings[name] for name in model.parameters})
+    elif not truth.sizes and isinstance(known := model.ensemble, Members):
+        seen = zip(model.parameter_names, known.low, known.high, strict=True)
+        ranges = {name: (low, high) for name, low, high in seen if low < high}
+        side = round(_CELLS ** (1 / max(len(ranges), 1)))
         truth = truth.at(**{name: np.linspace(*ends, side) for name, ends in ranges.items()})
     values, sizes = truth.grid.values(np.arange(truth.grid.size)), truth.grid.sizes
 
@@ -47,10 +56,10 @@ def _aligned(model: System, truth: System) -> tuple[System, System]:
         each = np.broadcast_to(values[name], truth.grid.size).reshape(tuple(sizes.values()))
         return Swept(tuple(sizes), each) if sizes else each
 
-    return model._with({name: spread(name) for name in model.parameters}), truth
+    return model.with_settings({name: spread(name) for name in model.parameters}), truth
 
 
-def _states(run: xr.Dataset, model: System) -> Array:
+def _states(run: xr.Dataset, model: System) -> Floats:
     """(..., time, component)."""
     parts = (
         run[name].values if shape else run[name].values[..., None]
@@ -59,11 +68,11 @@ def _states(run: xr.Dataset, model: System) -> Array:
     return np.concatenate(list(parts), axis=-1)
 
 # %% ../../nbs/50_learning/13_comparison.ipynb #319657bc
-def _distributions(ours: Array, true: Array) -> dict[str, float]:
+def _distributions(ours: Floats, true: Floats) -> dict[str, float]:
     """From samples (cell, time) of one variable."""
     low, half = true.min(), true.shape[1] // 2
 
-    def picture(samples: Array) -> Array:
+    def picture(samples: Floats) -> Floats:
         return grey(density_of(samples, low, low + (np.ptp(true) or 1)))
 
     return {
@@ -73,12 +82,11 @@ def _distributions(ours: Array, true: Array) -> dict[str, float]:
         "distance": float(np.mean(np.abs(np.sort(ours) - np.sort(true)))),
     }
 
-# %% ../../nbs/50_learning/13_comparison.ipynb #6eb820b9
+# %% ../../nbs/50_learning/13_comparison.ipynb #35e4143e
 def _orbits(model: System, truth: System, **options: Any) -> Arrays:
     """The `true` states, the model's `free` run, and its `errors` one step ahead."""
-    every, dt = (
-        (1, model.dt) if truth.rule.continuous else (max(1, round(model.dt / truth.dt)), None)
-    )
+    true_dt = truth.stepper.clock.dt
+    every, dt = (max(1, round(model.dt / true_dt)), None) if true_dt else (1, model.dt)
     length, dims = dt or every * truth.dt, tuple(truth.grid.sizes)
     run = trajectory(truth, 8000 * length, transient=1000 * length, dt=dt, **options)
     true = _states(run, model)[..., ::every, :]
@@ -100,44 +108,15 @@ def _exponents(system: System, **options: Any) -> Arrays:
     result = lyapunov(system, **options)
     return {name: result[name].values for name in ("exponent", "error", "chaotic")}
 
-# %% ../../nbs/50_learning/13_comparison.ipynb #7a590f8d
-def compare(
-    model: System,
-    truth: System,
-    *,
-    seed: int = 0,
-    progress: bool | None = None,
-    device: str = "cpu",
-    executor: Executor | None = None,
-    checkpoint: FilePath | None = None,
+# %% ../../nbs/50_learning/13_comparison.ipynb #6aaac27e
+def _scores(
+    model: System, truth: System, journal: Journal, options: Mapping[str, Any]
 ) -> xr.Dataset:
-    """How well a model matches the true system, over the truth's grid or else the model's.
-
-    The result holds the root-mean-square `one_step_error` on the true attractor, in the state's
-    units; the root-mean-square `exponent_error`; `sign_accuracy`, the share of cells in which both
-    agree on chaos; the `psnr` of their diagrams in 256 bins, with `psnr_best` (the truth against
-    itself) and `psnr_blank`; and `distance`, the mean Wasserstein distance between their
-    distributions of the first variable. `exponent` and `true_exponent` are there for each cell.
-    Cells in which the truth diverges are left out.
-    """
-    (model, truth), dims = (both := _aligned(model, truth)), tuple(both[1].grid.sizes)
-    options: dict[str, Any] = {
-        "seed": seed,
-        "progress": progress,
-        "device": device,
-        "executor": executor,
-    }
-
-    def described() -> dict[str, Any]:
-        known = [identity(Orbits(system, 1, 0, seed, Accuracy())) for system in both]
-        return {"call": "compare", "device": device, "model": known[0], "truth": known[1]}
-
-    with journal_at(checkpoint, described) as journal:
-        runs = journal.remembered(partial(_orbits, model, truth, **options))
-        ours, true = (
-            journal.remembered(partial(_exponents, system, **options))
-            for system in (started(model, runs["start"], dims), truth)
-        )
+    runs, dims = journal.remembered(partial(_orbits, model, truth, **options)), tuple(truth.sizes)
+    ours, true = (
+        journal.remembered(partial(_exponents, system, **options))
+        for system in (started(model, runs["start"], dims), truth)
+    )
     known = np.isfinite(true["exponent"])
     found = {
         "one_step_error": np.sqrt(np.nanmean(runs["errors"] ** 2)),
@@ -150,5 +129,44 @@ def compare(
         "error": (dims, ours["error"]),
         "true_exponent": (dims, true["exponent"]),
     }
+    return xr.Dataset(found)
+
+# %% ../../nbs/50_learning/13_comparison.ipynb #d17cefa5
+@shared_options()
+def compare(model: System, truth: System, **options: Unpack[RunOptions]) -> xr.Dataset:
+    """How well a model matches the true system, over the truth's grid or else the model's.
+
+    Parameters
+    ----------
+    model : System
+        A map or a learned system.
+    truth : System
+        A map or a flow that uses the same names. Cells in which it diverges are left out.
+
+    Returns
+    -------
+    xarray.Dataset
+        The root-mean-square `one_step_error` on the true attractor, in the state's units; the
+        root-mean-square `exponent_error`; `sign_accuracy`, the share of cells in which both agree
+        on chaos; the `psnr` of their diagrams in 256 bins, with `psnr_best` (the truth against
+        itself) and `psnr_blank`; and `distance`, the mean Wasserstein distance between their
+        distributions of the first variable. `exponent` and `true_exponent` are there for each cell.
+
+    Examples
+    --------
+    >>> shifted = ch.Map(lambda x=0.3, *, mu=3.2: mu * x * (1 - x) + 0.001)
+    >>> round(float(ch.compare(shifted, ch.systems.logistic.at(mu=3.2)).one_step_error), 6)
+    0.001
+    """
+    model, truth = _aligned(model, truth)
+    checkpoint, seed = options.pop("checkpoint"), whole_number("seed", options["seed"], 0, 2**64)
+
+    def identity() -> dict[str, Any]:
+        exact = {"orbits": 1, "jitter": 0.0, "seed": seed}
+        ours, true = (Starts(system, 1, 0, seed).identity() | exact for system in (model, truth))
+        return {"call": "compare", "device": options["device"], "model": ours, "truth": true}
+
+    with journal_at(checkpoint, identity) as journal:
+        scores = finished_dataset(journal, partial(_scores, model, truth, journal, options))
     made = provenance("compare", f"{model.name} against {truth}", {"seed": seed}, model.time_unit)
-    return xr.Dataset(found, truth.grid.coordinates(truth.parameters), made)
+    return scores.assign_coords(truth.coordinates()).assign_attrs(made)

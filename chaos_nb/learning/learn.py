@@ -8,6 +8,7 @@ __all__ = ['learn']
 # %% ../../nbs/50_learning/01_learn.ipynb #03a15309
 import hashlib
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,12 @@ import torch
 from .embedding import Network
 from .learned import Learned
 from .modules import Wrapped
-from .selection import FEWEST, choose, enough
-from .storage import NETWORKS
+from .selection import FEWEST, Choice, choose, enough
+from .storage import NETWORKS, packed, unpacked
 from .training import Trainer
 from ..runtime.checks import one_of, real_number, whole_number
-from ..runtime.journal import FilePath, journal_at
+from ..runtime.finished import Packed, finished
+from ..runtime.journal import Arrays, FilePath, journal_at
 from ..series.delays import choose_delay
 from ..series.series import Series, as_series
 from ..systems.system import check_names
@@ -43,6 +45,18 @@ def _check(series: Series, memory: int, seed: int) -> None:
         raise ValueError("There is no dynamics to learn: the series is constant.")
 
 # %% ../../nbs/50_learning/01_learn.ipynb #af9f990e
+_REVISION = 1  # of the training; raised whenever its pieces change their meaning
+
+
+def _pack(choice: Choice) -> Packed:
+    described, arrays = packed(choice.blueprint)
+    return described | {"missed": choice.missed}, arrays
+
+
+def _unpack(module: torch.nn.Module | None, described: dict[str, Any], arrays: Arrays) -> Choice:
+    return Choice(unpacked(described, arrays, module), described["missed"])
+
+
 def learn(
     series: Any,
     model: str | Network | torch.nn.Module = "lstm",
@@ -92,6 +106,7 @@ def learn(
         digest = hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
         return {
             "call": "learn",
+            "revision": _REVISION,
             "series": digest,
             "model": model if isinstance(model, str) else network.contents(),
             "memory": memory,
@@ -102,4 +117,7 @@ def learn(
 
     with journal_at(checkpoint, identity) as journal:
         trainer = Trainer(data, seed, device, progress, journal)
-        return Learned(choose(trainer, network, memory, isinstance(model, str)))
+        train = partial(choose, trainer, network, memory, isinstance(model, str))
+        choice = finished(journal, train, _pack, partial(_unpack, getattr(network, "module", None)))
+    choice.warn_if_unfaithful()
+    return Learned(choice.blueprint)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ..compiler.graph import Array
+from .embedding import Operand
 
 # %% ../../nbs/50_learning/05_light_cone.ipynb #381b3046
 class Gate(NamedTuple):
@@ -41,11 +41,11 @@ def _light_cone(qudits: int, layers: int, measured: int) -> list[Gate]:
     return sorted(kept)
 
 
-def _product(left: Array, right: Array) -> Array:
+def _product(left: Operand, right: Operand) -> Operand:
     return (left[:, None] * right[None, :]).reshape(-1)
 
 
-def _applied(gate: Array, state: Array, before: int) -> Array:
+def _applied(gate: Operand, state: Operand, before: int) -> Operand:
     """`before` counts the amplitudes of the qudits left of the gate."""
     state = state.reshape(before, len(gate), -1)
     return (state.swapaxes(1, 2) @ gate.T).swapaxes(1, 2).reshape(-1)
@@ -106,9 +106,9 @@ class Cone:
         )
         return both.permute(0, 2, 4, 1, 3).reshape(len(zeros), -1, inner**2)
 
-    def probabilities(self, qudits: Array, prepared: Mapping[str, Array]) -> Sequence[Array]:
+    def probabilities(self, qudits: Operand, prepared: Mapping[str, Operand]) -> Sequence[Operand]:
         """Of level 0 on each measured qudit, for real qudits (qudit, level)."""
-        d, parts, taken = self.levels, list[Array](), self.first
+        d, parts, taken = self.levels, list[Operand](), self.first
         for gate in (gate for gate in self.gates if gate.reach < self.cut):
             matrix = prepared[f"gate {gate.number}"]
             if gate.left >= taken:  # a pair that is still on its own

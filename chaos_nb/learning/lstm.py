@@ -11,8 +11,7 @@ from typing import Any
 
 import torch
 
-from ..compiler.graph import Array
-from .embedding import Embedding, Network, Weights, normal
+from .embedding import Embedding, Network, Operand, Weights, normal
 from ..runtime.checks import whole_number
 
 # %% ../../nbs/50_learning/03_lstm.ipynb #88ef14cf
@@ -60,7 +59,7 @@ class Lstm(Network):
             else None
         )
 
-    def predict(self, xp: Any, prepared: Weights, past: Array, setting: Array) -> Array:
+    def predict(self, xp: Any, prepared: Weights, past: Operand, setting: Operand) -> Operand:
         inputs = past.reshape(-1, self.embedding.inputs)
         if self.embedded:
             inputs = self.embedding(xp, prepared, inputs, setting).reshape(len(inputs), -1)

@@ -23,9 +23,8 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils._pytree import tree_leaves, tree_map
 
 from ..compiler.arrays import Traced
-from ..compiler.graph import Array
 from ..compiler.operations import TraceError
-from .embedding import Network, Weights, normal
+from .embedding import Network, Operand, Weights, normal
 
 # %% ../../nbs/50_learning/06_modules.ipynb #fc9bb934
 def _moments(
@@ -133,7 +132,7 @@ class Wrapped(Network):
             1, self.parameters
         ).double()
 
-    def predict(self, xp: Any, prepared: Weights, past: Array, setting: Array) -> Array:
+    def predict(self, xp: Any, prepared: Weights, past: Operand, setting: Operand) -> Operand:
         if isinstance(past, Tensor):
             return self.batch(prepared, past[None], setting[None])[0]
         weights = {name: torch.as_tensor(w) for name, w in prepared.items()}

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .embedding import Network, Weights
 from ..series.series import Windows
 
@@ -43,16 +43,16 @@ class Flat:
         prepared = self.network.prepare(self.named(self.tensor(flat)))
         return self.network.batch(prepared, self.tensor(past), self.tensor(setting))
 
-    def residuals(self, flat: Array, examples: Windows) -> Array:
-        return (self(flat, *examples[:2]).cpu().numpy() - examples.following).ravel()
+    def residuals(self, flat: Floats, examples: Windows) -> Floats:
+        return np.asarray((self(flat, *examples[:2]).cpu().numpy() - examples.following).ravel())
 
-    def slopes(self, flat: Array, past: Array, setting: Array) -> tuple[Array, Array]:
+    def slopes(self, flat: Floats, past: Floats, setting: Floats) -> tuple[Floats, Floats]:
         """The predictions, and their derivatives (example, component, memory, component)."""
         predicted = self(flat, inputs := self.tensor(past).requires_grad_(), setting)
         rows = [torch.autograd.grad(p, inputs, retain_graph=True)[0] for p in predicted.sum(0)]
         return predicted.detach().cpu().numpy(), torch.stack(rows, 1).cpu().numpy()
 
-    def jacobian(self, flat: Array, examples: Windows) -> Tensor:
+    def jacobian(self, flat: Floats, examples: Windows) -> Tensor:
         """The derivatives of the residuals by the weights. Single precision is enough for those."""
 
         def predict(weights: Weights, past: Tensor, setting: Tensor) -> Any:
@@ -76,13 +76,15 @@ class Flat:
 class Descent(NamedTuple):
     """Where the optimiser stands. The last of the penalties' `strengths` is the resting place's."""
 
-    weights: Array
-    strengths: Array = np.array([1e-9])
+    weights: Floats
+    strengths: Floats = np.array([1e-9])
     damping: float = 1.0
     cost: float = np.inf  # for each example
 
 
-def _fair(strengths: Array, curvatures: Sequence[Tensor], parts: Sequence[Array]) -> Array:
+def _evidence_update(
+    strengths: Floats, curvatures: Sequence[Tensor], parts: Sequence[Floats]
+) -> Floats:
     terms = [strength * c for strength, c in zip(strengths, curvatures[1:], strict=True)]
     prior = torch.stack(terms).sum(0)
     prior += curvatures[-1] * 1e-13 * prior.diagonal().max()
@@ -93,17 +95,17 @@ def _fair(strengths: Array, curvatures: Sequence[Tensor], parts: Sequence[Array]
         @ parts[0]
         / max(len(parts[0]) - float((whole * curvatures[0]).sum()), len(parts[0]) / 2)
     )
-    fair = [
+    updated = [
         variance * float((known * term).sum()) / (r @ r + 1e-300)
         for term, r in zip(terms, parts[1:], strict=True)
     ]
-    return np.clip(np.nan_to_num(fair), strengths / 30, 30 * strengths).clip(1e-13, 1e6)
+    return np.clip(np.nan_to_num(updated), strengths / 30, 30 * strengths).clip(1e-13, 1e6)
 
 # %% ../../nbs/50_learning/08_optimisers.ipynb #32af0846
 def levenberg_marquardt(
-    residuals: Callable[[Array], list[Array]],
-    jacobians: Callable[[Array], list[Tensor]],
-    resting: Array,
+    residuals: Callable[[Floats], list[Floats]],
+    jacobians: Callable[[Floats], list[Tensor]],
+    resting: Floats,
     state: Descent,
     steps: int,
 ) -> Descent:
@@ -111,10 +113,10 @@ def levenberg_marquardt(
     weights, strengths, damping, _ = state
     factors, now = [1, *strengths], [*residuals(weights), weights - resting]
 
-    def cost(parts: Sequence[Array]) -> float:
+    def cost(parts: Sequence[Floats]) -> float:
         return float(sum(factor * (r @ r) for factor, r in zip(factors, parts, strict=True)))
 
-    def solved(parts: Sequence[Array], pull: Any) -> Array:
+    def solved(parts: Sequence[Floats], pull: Any) -> Floats:
         gradient = sum(
             f * j.new_tensor(r) @ j for f, r, j in zip(factors, parts, slopes, strict=False)
         )
@@ -144,12 +146,14 @@ def levenberg_marquardt(
         else:
             damping = 1
             break
-    return Descent(weights, _fair(strengths, curvatures, now), damping, cost(now) / len(now[0]))
+    return Descent(
+        weights, _evidence_update(strengths, curvatures, now), damping, cost(now) / len(now[0])
+    )
 
 # %% ../../nbs/50_learning/08_optimisers.ipynb #31ad59f5
 def adam(
     flat: Flat, examples: Windows, steps: int, seed: int, bar: Any = None, batch: int = 500
-) -> Array:
+) -> Floats:
     """Weights after so many steps on the root-mean-square error, in single precision."""
     weights, *data = (flat.tensor(a, dtype=torch.float32) for a in (flat.start, *examples))
     optimiser = torch.optim.Adam([weights.requires_grad_()])

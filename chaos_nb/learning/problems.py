@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .optimisers import Descent, Flat, levenberg_marquardt
 from ..series.examples import Examples, mirrored
 from ..series.series import Windows
@@ -64,10 +64,10 @@ class Territory:
         self._reach = 1.5 * np.percentile(apart, 99)
 
     @staticmethod
-    def _places(windows: Windows) -> Array:
-        return np.c_[windows.past.reshape(len(windows.past), -1), windows.setting]
+    def _places(windows: Windows) -> Floats:
+        return np.asarray(np.c_[windows.past.reshape(len(windows.past), -1), windows.setting])
 
-    def _free_run(self, flat: Flat, weights: Array, orbits: int, steps: range) -> Windows:
+    def _free_run(self, flat: Flat, weights: Floats, orbits: int, steps: range) -> Windows:
         past, setting, _ = self.known.subset(self._rng.integers(len(self.known.past), size=orbits))
         visited = []
         for step in range(steps.stop):
@@ -75,14 +75,14 @@ class Territory:
                 [past[:, 1:], mirrored(flat(weights, past, setting).cpu().numpy())[:, None]], 1
             )
             visited += [past] * (step in steps)
-        return Windows(np.concatenate(visited), np.tile(setting, (len(visited), 1)), None)
+        return Windows(np.concatenate(visited), np.tile(setting, (len(visited), 1)), np.empty(0))
 
-    def missed(self, flat: Flat, weights: Array) -> float:
+    def missed(self, flat: Flat, weights: Floats) -> float:
         """The share of a single recording that long free runs no longer come near."""
         run = self._places(self._free_run(flat, weights, 8, range(1000, 1800)))
         return float(np.mean(KDTree(run).query(self._places(self.known)[::5])[0] > self._reach / 2))
 
-    def strays(self, flat: Flat, weights: Array) -> tuple[Windows, float]:
+    def strays(self, flat: Flat, weights: Floats) -> tuple[Windows, float]:
         """Some windows of free runs that are far from the data, and the share of such."""
         run = self._free_run(flat, weights, 100, range(0, 600, 7))
         distance, nearest = self._tree.query(self._places(run), eps=0.2, workers=-1)
@@ -102,7 +102,7 @@ class Problem(NamedTuple):
     weighting: Weighting | None = None
     probes: Sequence[Probe] = ()
 
-    def _parts(self, rows: Callable[[Windows], Array]) -> list[Array]:
+    def _parts(self, rows: Callable[[Windows], Floats]) -> list[Floats]:
         windows = [self.examples, *(probe.windows for probe in self.probes)]
         whole = rows(Windows(*map(np.concatenate, zip(*windows, strict=True))))
         data, *probed = np.split(whole, np.cumsum([w.following.size for w in windows])[:-1])
@@ -112,10 +112,10 @@ class Problem(NamedTuple):
         )
         return [self.weighting.whiten(data) if self.weighting else data, *sums]
 
-    def residuals(self, flat: Flat, weights: Array) -> list[Array]:
+    def residuals(self, flat: Flat, weights: Floats) -> list[Floats]:
         return self._parts(partial(flat.residuals, weights))
 
-    def jacobians(self, flat: Flat, weights: Array) -> list[Any]:
+    def jacobians(self, flat: Flat, weights: Floats) -> list[Any]:
         if not (self.weighting or self.probes):
             return [flat.jacobian(weights, self.examples)]
         return list(
@@ -135,7 +135,7 @@ class Problem(NamedTuple):
                 break
         return state
 
-    def rival(self, flat: Flat, state: Descent, seed: int) -> Array:
+    def member(self, flat: Flat, state: Descent, seed: int) -> Floats:
         """Weights that fit the same problem with fresh noise, in the data and in what we expect."""
         rng, (data, *penalties) = np.random.default_rng(seed), self.residuals(flat, state.weights)
         sizes = [
@@ -147,7 +147,7 @@ class Problem(NamedTuple):
         ]
         *shakes, moved = (size * rng.normal(size=len(size)) for size in sizes)
 
-        def shaken(weights: Array) -> list[Array]:
+        def shaken(weights: Floats) -> list[Floats]:
             return [
                 r + shake for r, shake in zip(self.residuals(flat, weights), shakes, strict=True)
             ]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .embedding import Network
 from .optimisers import Descent, Flat, adam
 from .problems import Probe, Problem, Territory, roughness
@@ -30,7 +30,7 @@ _PLAIN, _LEAST = 1e3, 1e-3  # ratios q
 
 
 def _cleaned(
-    flat: Flat, weights: Array, shadow: Shadow, ratio: float, rounds: int
+    flat: Flat, weights: Floats, shadow: Shadow, ratio: float, rounds: int
 ) -> tuple[Windows, Weighting]:
     """The examples and weighting after so many improvements, with q within reach of `ratio`."""
     for number in range(rounds + 1):
@@ -65,7 +65,7 @@ class Fit(NamedTuple):
     ratio: float  # q, if the states were cleaned
     error: float  # one step ahead
     innovation: float
-    surprise: Array
+    log_innovation: Floats
     typical: float  # of the one-step errors, as scaled and without the worst
 
     @property
@@ -85,14 +85,14 @@ def _judged(flat: Flat, examples: Examples, state: Descent, ratio: float) -> Fit
     spread = np.sqrt(np.nanvar(series.states[:: 1 + len(series.states) // 10**5], axis=0).mean())
     errors = flat.residuals(state.weights, series.windows(starts, examples.memory))
     error, typical = np.sqrt(np.mean(errors**2)), typical_error(errors.reshape(len(starts), -1))
-    surprise = weighting.surprise(shadow.mismatch)
+    log_innovation = weighting.log_innovation(shadow.mismatch)
     return Fit(
         flat.network,
         state,
         ratio,
         error / spread,
-        np.exp(surprise.mean()) / spread,
-        surprise,
+        np.exp(log_innovation.mean()) / spread,
+        log_innovation,
         typical,
     )
 
@@ -160,7 +160,7 @@ def _tamed(
     return min(tried)[2:]
 
 
-def _ensemble(flat: Flat, examples: Examples, fit: Fit, bar: Any) -> Array:
+def _ensemble(flat: Flat, examples: Examples, fit: Fit, bar: Any) -> Floats:
     seeds = range(examples.seed + 1, examples.seed + 6)
     if not flat.second_order:
         others = (Flat(fit.network, seed, flat.device) for seed in seeds[:2])
@@ -184,7 +184,7 @@ def _ensemble(flat: Flat, examples: Examples, fit: Fit, bar: Any) -> Array:
         problem, state = _tamed(flat, examples, problem, state, bar)
     members = [state.weights]
     for seed in seeds:
-        members.append(problem.rival(flat, state, seed))
+        members.append(problem.member(flat, state, seed))
         bar.update(8)
     return np.array(members)
 
@@ -224,25 +224,25 @@ class Trainer:
             return {str(i): np.asarray(part) for i, part in enumerate([*state, *rest])}
 
         found = self._kept(network, f"training, memory {network.memory}", (3100, 310), work)
-        parts = [found[str(i)][()] for i in range(len(found))]
+        parts: list[Any] = [found[str(i)][()] for i in range(len(found))]
         return Fit(network, Descent(*parts[:4]), *parts[4:])
 
-    def ensemble(self, fit: Fit) -> Array:
-        """Weights (member, weight) from all the data: the best, and then its rivals."""
+    def ensemble(self, fit: Fit) -> Floats:
+        """Weights (member, weight) from all the data: the best, and then the others."""
 
         def work(flat: Flat, examples: Examples, bar: Any) -> Arrays:
             return {"members": _ensemble(flat, examples, fit, bar)}
 
         return self._kept(fit.network, "training the ensemble", (6200, 104), work)["members"]
 
-    def missed(self, network: Network, weights: Array) -> float:
+    def missed(self, network: Network, weights: Floats) -> float:
         """How much of the data these weights' free run misses; 0 if that cannot be told."""
         examples = self.examples(network)
         if self.series.parameters or np.mean(~self.series.joined) > 0.01:
             return 0
         return Territory(examples).missed(Flat(network, self.seed, self.device), weights)
 
-    def coincide(self, network: Network, members: Array) -> bool:
+    def coincide(self, network: Network, members: Floats) -> bool:
         """Whether the members predict alike, near the data and between their settings."""
         flat = Flat(network, self.seed, self.device)
         past, setting, _ = roughness(self.examples(network).spread(3000))[0].windows

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 
 # %% ../../nbs/60_plotting/07_axes.ipynb #d02c1cc7
 def as_text(name: Any) -> str:
@@ -29,7 +29,7 @@ def label_of(data: Any) -> str:
     return as_text(f"{data.name} ({data.units})" if "units" in data.attrs else data.name)
 
 
-def along(data: Any, dim: Any) -> tuple[Array, str]:
+def along(data: Any, dim: Any) -> tuple[Floats, str]:
     for name in (dim, *data.coords):
         if data[name].dims == (dim,) and name in data.coords and data[name].dtype.kind in "iuf":
             steps = np.diff(data[name].values)
@@ -70,7 +70,7 @@ def safe_lines(ax: Axes) -> Axes:
     return ax
 
 
-def signed(values: Array) -> tuple[Any, Normalize]:
+def signed(values: Floats) -> tuple[Any, Normalize]:
     finite = values[np.isfinite(values)]
     high, low = finite.max(initial=0), np.percentile(np.append(finite[finite < 0], 0), 3)
     norm = TwoSlopeNorm(0, min(low, -high / 2) or -1, max(high, -low / 10) or 1)

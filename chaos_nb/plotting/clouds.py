@@ -14,7 +14,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from ..compiler.graph import Array
+from ..compiler.types import Array, Floats
 from .axes import along, as_text, colour_bar, outer_only, panel, signed
 from .exponents import exponent_label, largest
 
@@ -24,8 +24,8 @@ class Cloud(NamedTuple):
 
     names: list[str]
     log: Array
-    points: Array
-    values: Array = None
+    points: Floats
+    values: Floats | None = None
     label: str = ""
     is_exponent: bool = False
 
@@ -81,6 +81,7 @@ def _cloud(result: xr.Dataset, most: int = 40_000) -> Cloud:
             names, log, points, result.value.values.ravel(), label, label == "largest exponent"
         )
     shown = np.random.default_rng(0).choice(len(points), min(most, len(points)), replace=False)
+    assert cloud.values is not None
     return cloud.subset(shown[np.argsort(cloud.values[shown])])
 
 # %% ../../nbs/60_plotting/04_clouds.ipynb #ee64ba94
@@ -97,7 +98,7 @@ def draw_pairs(result: xr.Dataset, ax: Axes, style: Any) -> None:
     if side == 0:
         cloud = cloud._replace(
             names=[*cloud.names, cloud.label],
-            log=[*cloud.log, 0],
+            log=np.append(cloud.log, 0),
             points=np.c_[cloud.points, cloud.values],
         )
         cloud.scatter(ax, [0, 1], style)
@@ -137,7 +138,9 @@ def draw_slabs(result: xr.Dataset, ax: Axes, style: Any) -> None:
 def draw_space(result: xr.Dataset, ax: Any, style: Any) -> None:
     """The first three parameters in perspective. Of exponents, only the positive ones."""
     cloud = _cloud(result)
-    cloud = _three(cloud.subset(cloud.values > 0) if cloud.is_exponent else cloud)
+    if cloud.is_exponent and cloud.values is not None:
+        cloud = cloud.subset(cloud.values > 0)
+    cloud = _three(cloud)
     points, names = cloud.points.copy(), list(cloud.names)
     for i in np.flatnonzero(cloud.log):
         points[:, i], names[i] = np.log10(points[:, i]), f"log10 {names[i]}"

@@ -15,26 +15,27 @@ from matplotlib.axes import Axes
 
 from ..analysis.lyapunov import lyapunov
 from ..analysis.trajectory import trajectory
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .axes import as_text, safe_lines, signed, signed_ticks
 from .exponents import draw_exponents, largest
 from .orbits import draw_series
 from ..runtime.checks import whole_number
 from ..sampling.boxes import Bounds, Box
+from ..sampling.probes import has_long_cycles
 from ..stepping.clocks import Span
-from ..stepping.driver import Diverged, require_system
+from ..stepping.results import Diverged
 from ..systems.system import System
 
 # %% ../../nbs/60_plotting/06_explorer.ipynb #f1e385f7
-def _pixels(system: System, names: list[str], view: Array, count: int) -> System:
+def _pixels(system: System, names: list[str], view: Floats, count: int) -> System:
     """The system at the centres of so many pixels a side."""
     centres = view[:, :1] + np.diff(view) * (np.arange(count) + 0.5) / count
     return system.at(**dict(zip(names, centres, strict=True)))
 
 
 def _brief(coarse: System) -> dict[str, Any]:
-    if not coarse.rule.continuous:
-        return {"time": 1000 * coarse.dt, "transient": 300 * coarse.dt}
+    if dt := coarse.stepper.clock.dt:
+        return {"time": 1000 * dt, "transient": 300 * dt}
     steps: Any = Span(2000)
     time = float(lyapunov(coarse, time=steps, progress=False).duration.median())
     return {"time": time, "transient": time / 2}
@@ -42,7 +43,7 @@ def _brief(coarse: System) -> dict[str, Any]:
 
 def _draw_orbit(system: System, ax: Axes, options: dict[str, Any]) -> str:
     """Returns the verdict."""
-    shown = options["time"] / 4 if system.rule.continuous else 120 * system.dt
+    shown = 120 * dt if (dt := system.stepper.clock.dt) else options["time"] / 4
     try:
         exponent = float(lyapunov(system, **options).exponent.mean())
         draw_series(
@@ -87,7 +88,7 @@ class Explorer:
         elif pressed and event.inaxes is self.landscape and not event.inaxes.get_navigate_mode():
             self.show(event.xdata, event.ydata)
 
-    def _refresh(self, view: Array) -> None:
+    def _refresh(self, view: Floats) -> None:
         self.view, image = view, self.landscape.images[0]
         try:
             self.result = self._measured()
@@ -119,10 +120,10 @@ def explore(
     It has 250 `pixels` a side, or 64 for a flow. Further options are those of `lyapunov`; a longer
     `time` shows finer detail.
     """
-    if (box := Box(bounds)).size != 2 or require_system(system).grid.sizes:
+    usual = 64 if has_long_cycles(system) else 250
+    if (box := Box(bounds)).size != 2 or system.sizes:
         raise ValueError(
             "`explore` needs bounds for two parameters, and a system with no grid axes."
         )
-    usual = 64 if system.rule.continuous else 250
     pixels = whole_number("pixels", usual if pixels is None else pixels, 2, 5000)
     return Explorer(system, box, pixels, options)

@@ -14,7 +14,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .axes import along, as_text, draw_image, label_of, reduced
 
 # %% ../../nbs/60_plotting/03_orbits.ipynb #2ce3fc50
@@ -33,7 +33,7 @@ def draw_diagram(result: xr.Dataset, ax: Axes, style: Any) -> None:
 
 # %% ../../nbs/60_plotting/03_orbits.ipynb #60b40e7d
 def draw_section(result: xr.Dataset, ax: Axes, style: Any) -> None:
-    columns: dict[str, Array] = {}
+    columns: dict[str, Floats] = {}
     for name, values in result.data_vars.items():
         if "crossing" in values.dims:
             vector = f"{name}_component" in values.dims

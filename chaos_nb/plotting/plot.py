@@ -13,10 +13,12 @@ import matplotlib.pyplot as plt
 import xarray as xr
 from matplotlib.axes import Axes
 
+from .averages import draw_averages
 from .axes import safe_lines
 from .clouds import draw_pairs, draw_slabs, draw_space
 from .diagnostics import draw_diagnostics
 from .exponents import draw_exponents, draw_slices
+from .fields import draw_field, draw_jacobian
 from .orbits import draw_diagram, draw_section, draw_series
 from ..runtime.checks import one_of
 
@@ -24,6 +26,12 @@ from ..runtime.checks import one_of
 def _pictures(result: xr.Dataset) -> dict[str, Callable[[xr.Dataset, Any, Any], None]]:
     """The kinds of picture that suit a result, the usual one first."""
     clouds = {"pairs": draw_pairs, "slices": draw_slabs, "3d": draw_space}
+    if result.attrs.get("call") == "evaluate":
+        return {"field": draw_field}
+    if "jacobian" in result and {"row", "column"} <= set(result.dims):
+        return {"jacobian": draw_jacobian}
+    if {"mean", "error", "minimum", "maximum"} <= set(result):
+        return {"averages": draw_averages}
     if "exponent" in result:
         return {"exponents": draw_exponents, "slices": draw_slices, "3d": draw_space}
     if "density" in result:
@@ -40,7 +48,11 @@ def _pictures(result: xr.Dataset) -> dict[str, Callable[[xr.Dataset, Any, Any], 
 
 
 def plot(
-    result: xr.Dataset, ax: Axes | None = None, *, kind: str | None = None, **style: Any
+    result: xr.Dataset | xr.DataArray,
+    ax: Axes | None = None,
+    *,
+    kind: str | None = None,
+    **style: Any,
 ) -> Axes:
     """Draw any result, into `ax` or a new figure, and return the axes.
 
@@ -48,6 +60,8 @@ def plot(
     parameters, and samples have "diagnostics". Further options, such as `color=`, `label=` or
     `cmap=`, go to matplotlib. Exponents are drawn with a band of two standard errors.
     """
+    if isinstance(result, xr.DataArray) and result.name == "jacobian":
+        result = result.to_dataset(promote_attrs=True)
     if not isinstance(result, xr.Dataset):
         raise TypeError(
             f"`plot` draws the result of a call, not a {type(result).__name__}: "

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 
 # %% ../../nbs/80_runtime/06_checks.ipynb #3deb2098
 def whole_number(name: str, value: Any, least: int = 1, most: float = 1e12) -> int:
@@ -28,7 +28,7 @@ def whole_number(name: str, value: Any, least: int = 1, most: float = 1e12) -> i
     return int(value)
 
 
-def finite_numbers(name: str, value: Any) -> Array:
+def finite_numbers(name: str, value: Any) -> Floats:
     """A read-only copy of `value`, as an array of floats that are all finite."""
     try:
         array = np.asarray(value)

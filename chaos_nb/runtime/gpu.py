@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ptx', 'Gpu']
 
-# %% ../../nbs/80_runtime/05_gpu.ipynb #502d50b7
+# %% ../../nbs/80_runtime/05_gpu.ipynb #18cbe640
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -15,8 +15,8 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from ..compiler.emitter import RUN_ARGUMENTS, Emitted, emit
-from ..compiler.graph import Array
 from ..compiler.programs import Program
+from ..compiler.types import Floats
 from .processor import Kernel
 
 # %% ../../nbs/80_runtime/05_gpu.ipynb #88159ffb
@@ -57,7 +57,7 @@ def ptx(emitted: Emitted) -> str:
     passes.getModulePassManager().run(module, passes)
     return str(machine.emit_assembly(module))
 
-# %% ../../nbs/80_runtime/05_gpu.ipynb #3c5aa8ed
+# %% ../../nbs/80_runtime/05_gpu.ipynb #e4aa60c7
 def _wrappers(code: str) -> str:
     lines = []
     for name in sorted(set(re.findall(r"\bc_([a-z0-9]+)\b", code))):
@@ -109,7 +109,7 @@ class Gpu:
         module.load(linker.complete())
         launch = module.get_function("launch")
 
-        def run(table: Array, lanes: int, *steps: int, out: Array) -> None:
+        def run(table: Floats, lanes: int, *steps: int, out: Floats) -> None:
             numbers = map(np.int64, (table.strides[0] // 8, 0, lanes, *steps))
             launch(
                 (-(-lanes // _THREADS),), (_THREADS,), (table, *numbers, out, np.int64(out.size))
@@ -118,5 +118,5 @@ class Gpu:
 
         return Kernel(run, emitted)
 
-    def fetch(self, array: Array) -> Array:
-        return _cupy().asnumpy(array)
+    def fetch(self, array: Floats) -> Floats:
+        return np.asarray(_cupy().asnumpy(array))

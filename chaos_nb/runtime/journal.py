@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['FilePath', 'Arrays', 'APPLICATION', 'FORMAT_VERSION', 'Journal', 'journal_at']
 
-# %% ../../nbs/80_runtime/03_journal.ipynb #e908c1af
+# %% ../../nbs/80_runtime/03_journal.ipynb #bb4a6c95
 import json
 import os
 import sqlite3
 import time
+import warnings
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -19,18 +20,21 @@ from typing import Any, TypeAlias
 import numpy as np
 import safetensors.numpy
 
-from ..compiler.graph import Array
+from ..compiler.types import Array
 
-# %% ../../nbs/80_runtime/03_journal.ipynb #de92941f
+# %% ../../nbs/80_runtime/03_journal.ipynb #d5f9fa3f
 FilePath: TypeAlias = str | os.PathLike[str]
 Arrays: TypeAlias = Mapping[str, Array]
 
 
 class Journal:
-    """The pieces of one call. Its tasks take their numbers from `entries`, in order."""
+    """The pieces of one call. Its tasks take their numbers from `entries`, in order.
 
-    def __init__(self, database: sqlite3.Connection | None = None) -> None:
-        self.database, self.entries, self._committed = database, count(), 0.0
+    If the pieces come from another method than today's, `sealed` says so, and none may be added.
+    """
+
+    def __init__(self, database: sqlite3.Connection | None = None, sealed: str = "") -> None:
+        self.database, self.sealed, self.entries, self._committed = database, sealed, count(), 0.0
 
     def recall(self, entry: int) -> Iterator[tuple[int, Arrays]]:
         """The finished pieces of a task, each with its first item."""
@@ -44,7 +48,7 @@ class Journal:
         if self.database:
             data = safetensors.numpy.save({n: np.array(a, order="C") for n, a in arrays.items()})
             row = entry, start, data, zlib.crc32(data)
-            self.database.execute("INSERT INTO pieces VALUES (?, ?, ?, ?)", row)
+            self.database.execute("INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?)", row)
             self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -61,11 +65,14 @@ class Journal:
         entry = next(self.entries)
         for _, arrays in self.recall(entry):
             return arrays
+        if self.sealed:
+            raise ValueError(self.sealed)
         self.record(entry, 0, arrays := compute())
         return arrays
 
-# %% ../../nbs/80_runtime/03_journal.ipynb #2db4b7c6
-APPLICATION, FORMAT_VERSION = 0x43484131, 1
+# %% ../../nbs/80_runtime/03_journal.ipynb #0e2fa99a
+APPLICATION, FORMAT_VERSION = 0x43484131, 2
+_METHOD = {"revision", "exponents"}
 _TABLES = f"""
 BEGIN; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE identity (name TEXT PRIMARY KEY, value TEXT);
@@ -73,7 +80,26 @@ CREATE TABLE pieces (entry INT, start INT, arrays BLOB, crc INT, PRIMARY KEY (en
 """
 
 
-def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, Any]) -> None:
+def _from_version_1(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
+    """Version 1 named a plane by a class, and did not tell the method apart."""
+    migrated, call = dict(theirs), json.loads(theirs.get("call", "null"))
+    if plane := json.loads(theirs.get("plane", "null")):
+        _, has_surface, surface = plane.removesuffix(")").partition("Crossings(surface=")
+        migrated["plane"] = json.dumps(surface if has_surface else None)
+    if call in ("landscape", "edge", "constrain"):
+        has_functional = "of" in theirs
+        migrated["exponents"] = (
+            ours.get("exponents", "") if has_functional else migrated.pop("function")
+        )
+    if call == "learn":
+        migrated["revision"] = "1"
+    return migrated
+
+
+def _differences(
+    database: sqlite3.Connection, path: FilePath, identity: Mapping[str, Any]
+) -> list[str]:
+    """The names in which the file's identity is not this one. An empty file is given it."""
     ours = {name: json.dumps(value, default=float) for name, value in identity.items()}
     application, version, pages = (
         database.execute(f"PRAGMA {name}").fetchone()[0]
@@ -87,13 +113,27 @@ def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, 
     elif version > FORMAT_VERSION:
         raise ValueError(f"The checkpoint {path} is from a newer chaos_nb; upgrade to resume it.")
     theirs = dict(database.execute("SELECT name, value FROM identity"))
-    if changed := [name for name in ours if ours[name] != theirs.get(name)]:
+    theirs = _from_version_1(theirs, ours) if version == 1 else theirs
+    return [name for name in ours if ours[name] != theirs.get(name, "null")]
+
+# %% ../../nbs/80_runtime/03_journal.ipynb #57d92426
+def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, Any]) -> Journal:
+    changed = _differences(database, path, identity)
+    unknowable = {"function"} if "exponents" in changed else set()
+    if other := [name for name in changed if name not in _METHOD | unknowable]:
         raise ValueError(
-            f"The checkpoint {path} is from another run, which differs in: {', '.join(changed)}. "
+            f"The checkpoint {path} is from another run, which differs in: {', '.join(other)}. "
             "Repeat that run's call to resume it, or choose another path."
         )
     database.commit()
     database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    if not changed:
+        return Journal(database)
+    origin = f"The checkpoint {path} is from a chaos_nb that computed this differently"
+    if unknowable and identity.get("function"):
+        warnings.warn(f"{origin}. Its functional is taken to be the same as yours.", stacklevel=2)
+    remedy = "Finish it with the release that began it, or choose another path."
+    return Journal(database, f"{origin}, and cannot be continued. It is left as it is. {remedy}")
 
 
 @contextmanager
@@ -107,9 +147,9 @@ def journal_at(
     path, described = os.path.abspath(path), identity()
     try:
         with closing(sqlite3.connect(path, timeout=1)) as database:
-            _claim(database, path, described)
+            journal = _claim(database, path, described)
             try:
-                yield Journal(database)
+                yield journal
             finally:
                 database.commit()
     except sqlite3.OperationalError as error:

@@ -5,87 +5,133 @@
 # %% auto #0
 __all__ = ['Lanes', 'compute']
 
-# %% ../../nbs/80_runtime/01_lanes.ipynb #3f9a5b8f
+# %% ../../nbs/80_runtime/01_lanes.ipynb #f7ec8219
 import copy
 import threading
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..compiler.graph import Array, Node, substitute
-from ..compiler.programs import Code, Program
-from .processor import Device, Kernel, Processor
+from ..compiler.graph import Formula, Node, substitute
+from ..compiler.programs import DONE, Code, Program
+from ..compiler.registers import Family, Numbers, Register, Stateful
+from ..compiler.types import Floats, Integers
+from .processor import Device, Processor
 from .runner import Chunk
 
 # %% ../../nbs/80_runtime/01_lanes.ipynb #88ef4e36
 _compiling = threading.Lock()  # the second thread to arrive waits for the first one's kernel
 
 
-@lru_cache(maxsize=128)
-def _kernel(program: Program, device: Device, abreast: bool) -> Kernel:
-    return device.compile(program, abreast)
+def _place(rows: Integers) -> int | slice | Integers:
+    """The quickest index for these rows."""
+    if rows.size == 1:
+        return int(rows.item())
+    flat = rows.ravel()
+    is_one_run = flat.size and flat[-1] - flat[0] == flat.size - 1
+    return slice(flat[0], flat[-1] + 1) if is_one_run else rows
 
-# %% ../../nbs/80_runtime/01_lanes.ipynb #0aa7f11e
-class Lanes:
-    """`count` lanes that run a program, as part of `chunk`. Every variable starts at zero."""
 
-    def __init__(
-        self, program: Program, count: int, chunk: Chunk | None = None, seed: int = 0
-    ) -> None:
-        self.chunk = chunk or Chunk(0, count, Processor.host())
+class _Compiled:
+    """A program's kernel, the `places` of its registers in the table, and each row's first value."""
+
+    def __init__(self, program: Program, device: Device, abreast: bool) -> None:
+        self.kernel = device.compile(program, abreast)
+        self.places, starts = dict[Register, Any](), np.zeros((self.kernel.layout.size, 1))
+        spans: dict[Family, list[int]] = {}
+        for register, rows in self.kernel.layout.rows.items():
+            self.places[register], starts[rows] = _place(rows), register.start
+            spans.setdefault(register.family, []).extend(rows.flat)
+        self.spans = {family: slice(min(r), max(r) + 1) for family, r in spans.items() if r}
+        self.starts = device.arrays.asarray(starts)
+
+
+_compiled = lru_cache(maxsize=128)(_Compiled)
+
+# %% ../../nbs/80_runtime/01_lanes.ipynb #739a57db
+class _Table:
+    """The registers of `count` lanes."""
+
+    def __init__(self, program: Program, count: int, chunk: Chunk | None = None) -> None:
+        self.program, self.chunk = program, chunk or Chunk(0, count, Processor.host())
         self._abreast = self.chunk.device.abreast(program, self.chunk.company or count)
         with _compiling:
-            self.kernel = _kernel(program, self.chunk.device, self._abreast > 1)
-        self.program, self.seed, self.step = program, seed, 0
-        self.arrays, self._rows = self.chunk.device.arrays, self.kernel.layout.rows
+            self._compiled = _compiled(program, self.chunk.device, self._abreast > 1)
+        self.arrays, self.kernel = self.chunk.device.arrays, self._compiled.kernel
         self._allocate(count)
+        self.table[:, :count] = self._compiled.starts
 
     def _allocate(self, count: int) -> None:
         layout, self.count = self.kernel.layout, count
         shape = layout.size, count + -count % layout.block
-        self.table = self.arrays.zeros(shape, order="C" if self._abreast > 1 else "F")
+        self.table: Floats = self.arrays.zeros(shape, order="C" if self._abreast > 1 else "F")
 
-    def _index(self, name: str) -> Array:
-        rows = self._rows[name]
-        return self.arrays.asarray(rows) if rows.ndim else int(rows)
+    def _place(self, register: Register) -> Any:
+        if (place := self._compiled.places.get(register)) is None:
+            raise KeyError(f"{register} is not among the registers of this program or its parts.")
+        return place
 
-    def __getitem__(self, name: str) -> Array:
-        """A block's values as a new NumPy array, with the lanes last."""
-        return self.chunk.device.fetch(self.table[self._index(name), : self.count].copy())
+    def __getitem__(self, register: Register) -> Floats:
+        """A register's values as a new NumPy array, with the lanes last."""
+        values = self.table[self._place(register), : self.count].copy()
+        return self.chunk.device.fetch(values).reshape(*register.shape, self.count)
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._rows
+    def __setitem__(self, register: Register, values: ArrayLike) -> None:
+        """Set a register to values that broadcast, with the lanes last."""
+        given = values if isinstance(values, (float, int)) else self.arrays.asarray(values)
+        if isinstance(place := self._place(register), slice):
+            self.table[place, : self.count].reshape(*register.shape, self.count)[:] = given
+        else:
+            self.table[place, : self.count] = given
 
-    def assign(self, values: Mapping[str, Array]) -> None:
-        """Set blocks to values that broadcast, lanes last. Those the program lacks are ignored."""
-        for name, value in values.items():
-            if name in self._rows and self._rows[name].size:
-                value = value if np.isscalar(value) else self.arrays.asarray(value)
-                self.table[self._index(name), : self.count] = value
+    def reset(self, owner: Stateful) -> None:
+        """Put the registers that `owner` declares back to their first values."""
+        if rows := self._compiled.spans.get(owner.family):
+            self.table[rows, : self.count] = self._compiled.starts[rows]
 
-    def output(self, *shape: int) -> Array:
+# %% ../../nbs/80_runtime/01_lanes.ipynb #6bc4a5f2
+_SLICE = 0.01  # seconds
+_PYTHON_BATCH = 4096  # lanes in one call of a Python function
+
+
+class Lanes(_Table):
+    """`count` lanes that run a program, as part of `chunk`. `step` counts the steps so far."""
+
+    def __init__(
+        self, program: Program, count: int, chunk: Chunk | None = None, seed: int = 0
+    ) -> None:
+        super().__init__(program, count, chunk)
+        self.seed, self.step = seed, 0
+
+    def output(self, *shape: int) -> Floats:
         """An array to deposit in. Writing its zeros now spares a second page fault later."""
-        return self.arrays.full(shape, 0.0)
+        zeros: Floats = self.arrays.full(shape, 0.0)
+        return zeros
 
-    def take(self, places: Array) -> "Lanes":
+    def take(self, places: Integers) -> "Lanes":
         """An independent copy of the lanes with these numbers."""
         taken = copy.copy(self)
         taken._allocate(len(places))
         taken.table[:, : len(places)] = self.table[:, self.arrays.asarray(places)]
         return taken
 
-    def put(self, places: Array, taken: "Lanes") -> None:
+    def put(self, places: Integers, taken: "Lanes") -> None:
         """Bring back lanes that were taken."""
         self.table[:, self.arrays.asarray(places)] = taken.table[:, : len(places)]
 
-    def advance(self, period: int, rounds: int = 1, out: Array = None) -> None:
+    def advance(self, period: int, rounds: int = 1, out: Floats | None = None) -> None:
         """Take `rounds` rounds of `period` steps. Deposits are added to `out`, if given."""
         start, stop, cost = self.step, self.step + period * rounds, self.program.cost
+        if start == stop:
+            return
         out = self.table[:0] if out is None else out
-        budget, least = 0.01 * self.chunk.device.pace / cost, self._abreast  # in steps of a lane
+        budget, least = _SLICE * self.chunk.device.pace / cost, self._abreast  # in steps of a lane
         group = least * (1 + int(budget / (least * (stop - start + 1))))
-        group = 4096 if self.program.calls_python else group  # Python wants many at a time
+        group = _PYTHON_BATCH if self.program.calls_python else group
         for begin in range(0, self.count, group):
             table, count = self.table[:, begin : begin + group], min(group, self.count - begin)
             stride = 1 + int(2 * budget / max(count, least))
@@ -93,24 +139,33 @@ class Lanes:
                 last, due = min(first + stride, stop), first + period - (first - start) % period
                 self.kernel.run(table, count, first, last, due, period, self.seed, out=out)
                 self.chunk.report(count * (last - first) * cost)
-                may_leave = due <= last < stop and "done" in self
-                if may_leave and table[self._index("done"), :count].all():
+                if due <= last < stop and table[self._place(DONE), :count].all():
                     break
         self.step = stop
 
-# %% ../../nbs/80_runtime/01_lanes.ipynb #3e6d8666
+# %% ../../nbs/80_runtime/01_lanes.ipynb #4ac246ca
+@dataclass(frozen=True)
+class _Once(Program):
+    symbols: Formula
+    formula: Formula
+    input_count: int
+    output_count: int
+    cost: float = 100
+    inputs, outputs = Numbers("input_count"), Numbers("output_count")
+
+    def step(self, code: Code) -> None:
+        given = {s: code[self.inputs][i] for i, s in enumerate(self.symbols)}
+        for i, n in enumerate(substitute(self.formula, given)):
+            code[self.outputs][i] = n
+
+
 def compute(
-    outputs: Iterable[Node], inputs: Mapping[Node, Array], device: Device | None = None
-) -> list[Array]:
+    outputs: Iterable[Node], inputs: Mapping[Node, ArrayLike], device: Device | None = None
+) -> list[Floats]:
     """The values of real outputs according to compiled code, for 1-D arrays as inputs."""
-    formula, size = list(outputs), max(map(np.size, inputs.values()))
-
-    def step(code: Code) -> None:
-        given, found = code.array("inputs", len(inputs)), code.array("outputs", len(formula))
-        for i, n in enumerate(substitute(formula, {s: given[i] for i, s in enumerate(inputs)})):
-            found[i] = n
-
-    lanes = Lanes(Program(step, cost=100), size, Chunk(0, size, device or Processor.host()))
-    lanes.assign({"inputs": np.array([np.broadcast_to(v, size) for v in inputs.values()])})
+    formula, size = Formula(outputs), max(map(np.size, inputs.values()))
+    once = _Once(Formula(inputs), formula, len(inputs), len(formula))
+    lanes = Lanes(once, size, Chunk(0, size, device or Processor.host()))
+    lanes[once.inputs] = np.array([np.broadcast_to(v, size) for v in inputs.values()])
     lanes.advance(1)
-    return list(lanes["outputs"])
+    return list(lanes[once.outputs])

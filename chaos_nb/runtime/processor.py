@@ -19,8 +19,8 @@ import psutil
 
 from ..compiler.callbacks import failure
 from ..compiler.emitter import Emitted, emit
-from ..compiler.graph import Array
 from ..compiler.programs import Program
+from ..compiler.types import Floats
 
 # %% ../../nbs/80_runtime/04_processor.ipynb #75661b44
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Device(Hashable, Protocol):
     def arrays(self) -> Any: ...
     def abreast(self, program: Program, lanes: int) -> int: ...
     def compile(self, program: Program, abreast: bool) -> Kernel: ...
-    def fetch(self, array: Array) -> Array: ...
+    def fetch(self, array: Floats) -> Floats: ...
 
 # %% ../../nbs/80_runtime/04_processor.ipynb #47e4ae80
 def _copies(program: Program) -> int:
@@ -113,7 +113,7 @@ class Processor:
         engine.finalize_object()
         return Kernel(_Native(engine, emitted), emitted)
 
-    def fetch(self, array: Array) -> Array:
+    def fetch(self, array: Floats) -> Floats:
         return array
 
 # %% ../../nbs/80_runtime/04_processor.ipynb #28998976
@@ -125,7 +125,7 @@ class _Native:
         signature = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 11)
         self.engine, self.function = engine, signature(engine.get_function_address("run"))
 
-    def __call__(self, table: Array, lanes: int, *steps: int, out: Array) -> None:
+    def __call__(self, table: Floats, lanes: int, *steps: int, out: Floats) -> None:
         data, stride = table, table.strides[0] // 8
         if self.layout.packed:
             blocks = table.reshape(len(table), -1, self.layout.block).swapaxes(0, 1)

@@ -17,7 +17,7 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, pairwise
@@ -27,8 +27,8 @@ import numpy as np
 import psutil
 from tqdm import tqdm
 
-from ..compiler.graph import Array
 from ..compiler.programs import Program
+from ..compiler.types import Array
 from .gpu import Gpu
 from .journal import Arrays, Journal
 from .processor import Device, Processor
@@ -57,6 +57,7 @@ class Chunk:
 
 
 Job: TypeAlias = Callable[[Chunk], Arrays]
+_PATIENCE = 2  # seconds before a bar appears by itself
 
 
 def find_device(name: str) -> Device:
@@ -71,7 +72,10 @@ def find_device(name: str) -> Device:
 def progress_bar(total: int, label: str, progress: bool | None) -> Any:
     """A bar that is always shown (True), never (False), or once the work has taken 2 s (None)."""
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-    shown = {"disable": progress is not None and not progress, "delay": 0 if progress else 2}
+    shown = {
+        "disable": progress is not None and not progress,
+        "delay": 0 if progress else _PATIENCE,
+    }
     pace = {"miniters": 0, "mininterval": 0.5, "smoothing": 0}
     return tqdm(total=total, desc=label, bar_format=layout, **shown, **pace)
 
@@ -93,7 +97,7 @@ class Work:
     lanes: int
     operations: float
     memory: float
-    program: Program = Program(lambda code: None)  # that the lanes run
+    program: Program = Program()  # that the lanes run
     supply: Callable[[int, int], Any] = lambda start, stop: None  # a chunk's `supplies`
 
     def abreast(self, device: Device) -> int:
@@ -200,12 +204,21 @@ class Runner:
         return Chunk(start, stop, self.device, work.supply(start, stop), work.items * work.lanes)
 
     def _run_here(self, job: Job, work: Work) -> dict[str, Array]:
-        chunk = self._chunk(work, 0, work.items)
-        if self.progress is False:
-            return dict(job(chunk))
-        with progress_bar(work.items, work.label, self.progress) as bar:
-            chunk.listener = lambda: bar.update(_begun(chunk, work) - bar.n)
-            results, bar.n = dict(job(chunk)), work.items
+        """Most such work ends before a bar is due, and sooner than one could be made."""
+        chunk, began, bars = self._chunk(work, 0, work.items), time.monotonic(), list[Any]()
+
+        def show() -> None:
+            if not bars and (self.progress or time.monotonic() > began + _PATIENCE):
+                bars.append(stack.enter_context(progress_bar(work.items, work.label, True)))
+                bars[0].start_t -= time.monotonic() - began
+            for bar in bars:
+                bar.update(_begun(chunk, work) - bar.n)
+
+        with ExitStack() as stack:
+            chunk.listener = None if self.progress is False else show
+            results = dict(job(chunk))
+            for bar in bars:
+                bar.n = work.items
         return results
 
     def run(self, job: Job, work: Work) -> dict[str, Array]:

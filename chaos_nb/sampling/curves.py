@@ -14,47 +14,49 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers
 
 # %% ../../nbs/30_sampling/09_curves.ipynb #432b0942
 @dataclass(frozen=True)
 class Table:
     """`scores` (line, cell) from 0 to 1, on cells that span `low` to `high` on each line."""
 
-    scores: Array
-    low: Array
-    high: Array
+    scores: Floats
+    low: Floats
+    high: Floats
 
-    def fitness(self, curves: Array) -> Array:
+    def fitness(self, curves: Floats) -> Floats:
         """The mean score of curves (..., line)."""
-        return self.look_up(curves).mean(axis=-1)
+        return np.asarray(self.look_up(curves).mean(axis=-1))
 
-    def look_up(self, curves: Array) -> Array:
+    def look_up(self, curves: Floats) -> Floats:
         """Their scores on each line, interpolated between the cells' centres."""
         lines, cells = self.scores.shape
         place = (curves - self.low) * (cells / (self.high - self.low))
         inside, place = (place >= 0) & (place <= cells), (place - 0.5).clip(0, cells - 1.001)
         left = place.astype(int)
         below, above = (self.scores.take(left + cells * np.arange(lines) + i) for i in (0, 1))
-        return inside * (below + (place - left) * (above - below))
+        return np.asarray(inside * (below + (place - left) * (above - below)))
 
-    def good_places(self, lines: Array, random: np.random.Generator) -> Array:
+    def good_places(self, lines: Integers, random: np.random.Generator) -> Floats:
         """A good y on each of these lines (guess, line): any at first, later the best."""
         scores, chance = self.scores[lines], np.geomspace(0.2, 1e-4, len(lines))[:, None, None]
         cell = (scores + chance * random.random(scores.shape, np.float32)).argmax(axis=-1)
-        return self.low[lines] + (self.high - self.low)[lines] * (cell + 0.5) / self.scores.shape[1]
+        return np.asarray(
+            self.low[lines] + (self.high - self.low)[lines] * (cell + 0.5) / self.scores.shape[1]
+        )
 
 # %% ../../nbs/30_sampling/09_curves.ipynb #9adef143
 class Curve(NamedTuple):
     """The numbers of the terms used, their coefficients, and the fitness."""
 
     terms: list[int]
-    coefficients: Array
+    coefficients: Floats
     fitness: float
 
 
 def evolved(
-    table: Table, values: Array, terms: list[int], known: Array, random: Any, rounds: int = 40
+    table: Table, values: Floats, terms: list[int], known: Floats, random: Any, rounds: int = 40
 ) -> Curve:
     """The best curve with these `terms` of `values` (term, line). `known` is one to improve on."""
     basis, size = values[terms], len(terms)
@@ -90,7 +92,7 @@ def candidates(symbols: Sequence[Any], positive: Sequence[bool]) -> list[Any]:
     return [*terms, *(symbol**power for power in (3, 4) for symbol in symbols)]
 
 
-def simplest(table: Table, values: Array, random: Any) -> Curve:
+def simplest(table: Table, values: Floats, random: Any) -> Curve:
     """The curve with the fewest of the terms `values` (term, line) that does about best."""
     best = latest = evolved(table, values, [0], np.zeros(1), random)
     while len(latest.terms) < min(8, len(values), len(best.terms) + 2) and best.fitness < 0.998:
@@ -111,7 +113,7 @@ def simplest(table: Table, values: Array, random: Any) -> Curve:
     return best
 
 
-def rounded(table: Table, values: Array, curve: Curve) -> Curve:
+def rounded(table: Table, values: Floats, curve: Curve) -> Curve:
     """The curve with as few digits as leave its fitness unharmed."""
     for digits in range(2, 16):
         short = np.array([f"{c:.{digits}g}" for c in curve.coefficients], float)

@@ -5,29 +5,30 @@
 # %% auto #0
 __all__ = ['edge']
 
-# %% ../../nbs/30_sampling/07_edge.ipynb #8fb7a7bd
+# %% ../../nbs/30_sampling/07_edge.ipynb #dea2e528
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
 from scipy.spatial import KDTree
 from scipy.stats import qmc
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers
 from ..runtime.checks import real_number, whole_number
-from ..runtime.journal import FilePath
+from ..runtime.finished import finished_dataset
 from ..runtime.runner import progress_bar
-from .boxes import Bounds, Box, Survey
+from .boxes import Bounds, Box, Survey, remembering
 from .probes import CHAOTIC, REGULAR, Probe, regimes
+from ..stepping.options import Options, shared_options
 from ..stepping.results import provenance
 from ..systems.system import System
 
 # %% ../../nbs/30_sampling/07_edge.ipynb #6b6af524
 def _both_sides(
     survey: Survey, size: int, count: int, random: np.random.Generator
-) -> tuple[Array, Array]:
+) -> tuple[Floats, Floats]:
     """Chaotic places and regular places."""
     places = qmc.Sobol(size, seed=random).random_base2(int(np.ceil(np.log2(count))))
     value, regime = (found := survey(places))["value"], regimes(found)
@@ -52,7 +53,7 @@ def _both_sides(
     return places[regime == CHAOTIC], places[regime == REGULAR]
 
 # %% ../../nbs/30_sampling/07_edge.ipynb #798cc9f0
-def _pairs(chaotic: Array, regular: Array) -> tuple[Array, int]:
+def _pairs(chaotic: Floats, regular: Floats) -> tuple[Floats, int]:
     """(pair, side, parameter), and how many of the first lie along the border."""
     to_regular, to_chaotic = (
         KDTree(b).query(a, eps=0.1 * (a.shape[1] > 3), workers=-1)[1]
@@ -69,11 +70,11 @@ def _pairs(chaotic: Array, regular: Array) -> tuple[Array, int]:
     return pairs[np.lexsort((_gaps(pairs), inland))], int(np.sum(~inland))
 
 
-def _gaps(pairs: Array) -> Array:
-    return np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1)
+def _gaps(pairs: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1))
 
 
-def _spread(pairs: Array, count: int) -> Array:
+def _spread(pairs: Floats, count: int) -> Integers:
     """The numbers of so many pairs that lie far apart."""
     places, picked = pairs.mean(axis=1), list[int]()
     tree, distance = KDTree(places), 1e9 + ((places - places.mean(axis=0)) ** 2).sum(axis=1)
@@ -85,23 +86,55 @@ def _spread(pairs: Array, count: int) -> Array:
     return np.array(picked, int)
 
 # %% ../../nbs/30_sampling/07_edge.ipynb #fd790a24
-def _bisect(survey: Survey, pairs: Array, tolerance: float) -> Array:
+def _bisect(survey: Survey, pairs: Floats, tolerance: float) -> Floats:
     while (wide := np.flatnonzero(_gaps(pairs) > tolerance / 4)).size:
         regime = regimes(survey(middle := pairs[wide].mean(axis=1)))
         pairs[wide, (regime == REGULAR).astype(int)] = middle
         pairs = np.delete(pairs, wide[(regime != CHAOTIC) & (regime != REGULAR)], axis=0)
     middle, stretch = pairs.mean(axis=1, keepdims=True), 0.99 * tolerance / _gaps(pairs)
-    return (middle + (pairs - middle) * stretch[:, None, None]).clip(0, 1)
+    return np.asarray((middle + (pairs - middle) * stretch[:, None, None]).clip(0, 1))
 
 
-def _confirmed(judges: Sequence[Survey], pairs: Array) -> Array:
+def _confirmed(judges: Sequence[Survey], pairs: Floats) -> Floats:
     for judge in judges:
         if len(pairs):
             verdicts = regimes(judge(pairs.reshape(-1, pairs.shape[2]))).reshape(-1, 2)
             pairs = pairs[(verdicts == [CHAOTIC, REGULAR]).all(axis=1)]
     return pairs
 
-# %% ../../nbs/30_sampling/07_edge.ipynb #2d5fef24
+# %% ../../nbs/30_sampling/07_edge.ipynb #a50fca89
+_ROUNDS, _PLACES_PER_POINT = 6, 16
+
+
+def _closed_in(
+    judges: list[Survey], pairs: Floats, border: int, points: int, tolerance: float, bar: Any
+) -> Floats:
+    """Up to so many pairs that have been bisected and confirmed, spread out."""
+    found = np.empty((0, *pairs.shape[1:]))
+    for _ in range(_ROUNDS):
+        wanted = 2 * points if not len(found) else min(2 * points, 4 * (points - len(found)) + 16)
+        picked = _spread(pairs[: max(border, wanted)], wanted)
+        sound = _confirmed(judges, _bisect(judges[0], pairs[picked], tolerance))
+        if len(sound) < len(picked) / 10 and len(judges) > 1:
+            del judges[0]
+            continue
+        found, pairs = np.r_[found, sound], np.delete(pairs, picked, axis=0)
+        border -= len(picked)
+        bar.update(min(len(found), points) - bar.n)
+        if len(found) >= points or not len(pairs):
+            break
+    if not len(found):
+        raise ValueError(
+            "Chaos and order do not meet in this box: orbits escape between them, or the verdict "
+            "changes with the start. Choose other bounds, or a larger `tolerance`."
+        )
+    return found[_spread(found, points)]
+
+# %% ../../nbs/30_sampling/07_edge.ipynb #9587d13c
+_USUAL, _IF_COSTLY = (400, 1e-4, 8192), (100, 1e-3, 1024)  # points, tolerance, places surveyed
+
+
+@shared_options()
 def edge(
     system: System,
     bounds: Bounds,
@@ -109,59 +142,68 @@ def edge(
     points: int | None = None,
     tolerance: float | None = None,
     log: str | Sequence[str] = (),
-    seed: int = 0,
-    progress: bool | None = None,
-    checkpoint: FilePath | None = None,
-    **options: Any,
+    time: float | None = None,
+    transient: float | None = None,
+    **options: Unpack[Options],
 ) -> xr.Dataset:
     """Pairs of places on either side of the border between chaos and order, spread along it.
 
-    The result holds `inside` (chaotic) and `outside` (regular), each (point, parameter), no
-    further apart than `tolerance` times the box's side. By default that is 1e-4 and there are 400
-    `points`, or 1e-3 and 100 for a flow or a large map. They are sorted by the first parameter;
-    fewer come with a warning. Further options are those of `lyapunov`. Raises ValueError if there
-    is no such border.
+    Parameters
+    ----------
+    system : System
+        With no grid axes.
+    bounds : dict
+        The range of each parameter or start, as in `{"a": (0, 1), "k": (0, 2)}`.
+    points : int, optional
+        How many pairs: 400 by default, or 100 for a flow or a large map. Fewer come with a warning.
+    tolerance : float, optional
+        The most that a pair lies apart, as a share of the box's side: 1e-4 by default, or 1e-3
+        for a flow or a large map.
+    log : str or list of str, optional
+        The names that are measured in their logarithm.
+    time, transient : float, optional
+        How long each place is measured, and how long it runs first. By default each chooses.
+
+    Returns
+    -------
+    xarray.Dataset
+        `inside` (chaotic) and `outside` (regular), each (point, parameter), sorted by the first
+        parameter.
+
+    Raises
+    ------
+    ValueError
+        If there is no such border in the box.
+
+    Examples
+    --------
+    >>> onset = ch.edge(ch.systems.logistic, {"mu": (3.4, 3.6)}, points=10)
+    >>> round(float(onset.inside.min()), 3)
+    3.57
     """
-    probe = Probe(system, box := Box(bounds, log), seed, 3, **options)
-    usual, fine, count = (100, 1e-3, 1024) if probe.costly else (400, 1e-4, 8192)
+    probe = Probe(system, box := Box(bounds, log), options, time, transient, rough=3)
+    usual, fine, count = _IF_COSTLY if probe.costly else _USUAL
     points = whole_number("points", usual if points is None else points, most=2e4)
     tolerance = real_number("tolerance", fine if tolerance is None else tolerance, 1e-12, 1)
-    settings, random = {"points": points, "tolerance": tolerance}, np.random.default_rng(seed)
-    count, found = max(count, 16 * points), np.empty((0, 2, box.size))
-    with (
-        probe.kept(checkpoint, {"call": "edge", **settings}) as keep,
-        progress_bar(points, "edge", progress) as bar,
-    ):
-        judges = [keep(probe), keep(probe.second_opinion())]
-        pairs, border = _pairs(*_both_sides(judges[0], box.size, count, random))
-        for _ in range(6):
-            wanted = (
-                2 * points if not len(found) else min(2 * points, 4 * (points - len(found)) + 16)
-            )
-            picked = _spread(pairs[: max(border, wanted)], wanted)
-            sound = _confirmed(judges, _bisect(judges[0], pairs[picked], tolerance))
-            if len(sound) < len(picked) / 10 and len(judges) > 1:
-                del judges[0]
-                continue
-            found = np.r_[found, sound]
-            pairs = np.delete(pairs, picked, axis=0)
-            border = border - len(picked)
-            bar.update(min(len(found), points) - bar.n)
-            if len(found) >= points or not len(pairs):
-                break
-    if not len(found):
-        raise ValueError(
-            "Chaos and order do not meet in this box: orbits escape between them, or the verdict "
-            "changes with the start. Choose other bounds, or a larger `tolerance`."
-        )
-    if len(found) < points:
-        warnings.warn(
-            f"Only {len(found)} of {points} pairs held up under a second opinion.", stacklevel=2
-        )
-    found = found[_spread(found, points)]
-    inside, outside = box.scaled(found[np.argsort(found[:, 0, 0])]).swapaxes(0, 1)
-    dims, settings = ("point", "parameter"), settings | probe.settings
-    attributes = provenance("edge", repr(system), settings, system.time_unit)
-    return xr.Dataset(
-        {"inside": (dims, inside), "outside": (dims, outside)}, box.coordinates, attributes
+    settings, random = (
+        {"points": points, "tolerance": tolerance},
+        np.random.default_rng(options["seed"]),
     )
+
+    def search() -> xr.Dataset:
+        judges = [remembering(judge, journal) for judge in (probe, probe.second_opinion())]
+        with progress_bar(points, "edge", options["progress"]) as bar:
+            sides = _both_sides(judges[0], box.size, max(count, _PLACES_PER_POINT * points), random)
+            found = _closed_in(judges, *_pairs(*sides), points, tolerance, bar)
+        inside, outside = box.scaled(found[np.argsort(found[:, 0, 0])]).swapaxes(0, 1)
+        dims = ("point", "parameter")
+        return xr.Dataset({"inside": (dims, inside), "outside": (dims, outside)}, box.coordinates)
+
+    with probe.journal({"call": "edge", **settings}) as journal:
+        result = finished_dataset(journal, search)
+    if (held := result.sizes["point"]) < points:
+        warnings.warn(
+            f"Only {held} of {points} pairs held up under a second opinion.", stacklevel=3
+        )
+    made = provenance("edge", repr(system), settings | probe.settings, system.time_unit)
+    return result.assign_attrs(made)

@@ -6,7 +6,6 @@
 __all__ = ['Sampler', 'values_of', 'replica_exchange']
 
 # %% ../../nbs/30_sampling/02_replica_exchange.ipynb #4ebe4e68
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -16,22 +15,23 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..compiler.graph import Array
 from ..compiler.programs import Program
+from ..compiler.types import Floats
 from ..runtime.checks import finite_numbers, one_of, whole_number
-from ..runtime.journal import Arrays, FilePath
+from ..runtime.finished import finished_dataset
+from ..runtime.journal import Arrays, FilePath, journal_at
 from ..runtime.runner import Chunk, Runner, Work, find_device, progress_bar, require_memory
-from .boxes import Bounds, Box, Survey, remembering
-from .evidence import autocorrelation_times, doubts
+from .boxes import Bounds, Box, Survey, fingerprint, remembering
+from .evidence import autocorrelation_times, doubts, warn_if_short
 from .proposals import gaussian_steps, shaped_steps
-from .walkers import MARK, PLACE, VALUE, Ensemble, walk, walkers_at
+from .walkers import MARK, PLACE, VALUE, Replicas, walk, walkers_at
 from .warm_up import build_ladder, settle, window
 from ..stepping.results import provenance
 
 # %% ../../nbs/30_sampling/02_replica_exchange.ipynb #add46356
 def _scatter(
-    survey: Survey, random: Any, low: Array, high: Array, count: int, wanted: int
-) -> tuple[Array, int]:
+    survey: Survey, random: Any, low: Floats, high: Floats, count: int, wanted: int
+) -> tuple[Floats, int]:
     """The finite rows among `count` places or more, and the number of places tried."""
     found, tried = np.empty((0, len(low) + 2)), 0
     while not tried or (len(found) < wanted and tried < 100 * max(wanted, 100)):
@@ -40,23 +40,23 @@ def _scatter(
     return found, tried
 
 
-def _unit_start(box: Box, start: Any) -> Array:
+def _unit_start(box: Box, start: Any) -> Floats:
     if not isinstance(start, Mapping) or set(start) != set(box.names):
         raise ValueError(f"`start` must give one value for each of {box.names}, not {start!r}.")
     ends = np.array([box.low, finite_numbers("start", [start[n] for n in box.names]), box.high])
     if np.any(np.diff(ends, axis=0) < 0):
         raise ValueError(f"`start` must lie within the bounds, and {start!r} does not.")
     ends[:, box.log] = np.log(ends[:, box.log])
-    return (ends[1] - ends[0]) / (ends[2] - ends[0])
+    return np.asarray((ends[1] - ends[0]) / (ends[2] - ends[0]))
 
 # %% ../../nbs/30_sampling/02_replica_exchange.ipynb #b1f2d9b7
-def _record(ensemble: Ensemble, box: Box, steps: int, bar: Any) -> xr.Dataset:
-    replicas, walkers, _ = ensemble.rows.shape
+def _record(chains: Replicas, box: Box, steps: int, bar: Any) -> xr.Dataset:
+    replicas, walkers, _ = chains.rows.shape
     shape, dims = (replicas, steps, walkers), ("replica", "step", "walker")
     position, value, mark = np.empty((*shape, box.size)), np.empty(shape), np.empty(shape, bool)
     (moved, swapped), offered = np.zeros((2, replicas, walkers)), np.zeros(replicas)
-    for i, step in enumerate(walk(ensemble, steps)):
-        position[:, i], value[:, i], mark[:, i] = (ensemble.rows[c] for c in (PLACE, VALUE, MARK))
+    for i, step in enumerate(walk(chains, steps)):
+        position[:, i], value[:, i], mark[:, i] = (chains.rows[c] for c in (PLACE, VALUE, MARK))
         moved += step.moved
         swapped[step.pairs] += step.swapped
         offered[step.pairs] += 1
@@ -70,11 +70,11 @@ def _record(ensemble: Ensemble, box: Box, steps: int, bar: Any) -> xr.Dataset:
         "chaotic": (dims, mark),
         "acceptance": ("replica", moved.mean(axis=1) / steps),
         "swap_rate": ("replica", swapped.mean(axis=1) / np.where(offered, offered, np.nan)),
-        "round_trips": ensemble.round_trips,
+        "round_trips": chains.round_trips,
         "autocorrelation_time": (("replica", "parameter"), memory),
         "effective_samples": (("replica", "parameter"), steps * walkers / memory),
     }
-    return xr.Dataset(variables, box.coordinates).assign_coords(beta=("replica", ensemble.betas))
+    return xr.Dataset(variables, box.coordinates).assign_coords(beta=("replica", chains.betas))
 
 # %% ../../nbs/30_sampling/02_replica_exchange.ipynb #63cc159b
 _MOVES = {"adaptive": shaped_steps, "metropolis": gaussian_steps}
@@ -141,25 +141,23 @@ class Sampler:
             )
         rows = found[np.arange(shape[0] * shape[1]).reshape(shape) % len(found)]
         ladder = np.array(self.betas or np.zeros(self.replicas))
-        ensemble = Ensemble(survey, ladder, rows, random, self.swap_every, _MOVES[self.move], lanes)
-        ensemble.archive = np.tile(found[:256][PLACE], (self.replicas, 1, 1))
+        chains = Replicas(survey, ladder, rows, random, self.swap_every, _MOVES[self.move], lanes)
+        chains.archive = np.tile(found[:256][PLACE], (self.replicas, 1, 1))
         with progress_bar(self.warmup + self.steps, "sampling", progress) as bar:
             if self.betas:
                 for _ in range(8):
-                    window(ensemble, self.warmup // 32, bar)
+                    window(chains, self.warmup // 32, bar)
             else:
-                build_ladder(ensemble, self.warmup // 2, seek_chaos, bar)
+                build_ladder(chains, self.warmup // 2, seek_chaos, bar)
             settle(
-                ensemble, self.warmup * (3 if self.betas else 2) // 4, self.move == "adaptive", bar
+                chains, self.warmup * (3 if self.betas else 2) // 4, self.move == "adaptive", bar
             )
             bar.total = bar.n + self.steps
-            result = _record(ensemble, self.box, self.steps, bar).assign(evidence)
-        if reason := doubts(result):
-            warnings.warn(f"This run is too short to trust. {reason}", stacklevel=3)
-        return result.assign(converged=not reason)
+            result = _record(chains, self.box, self.steps, bar).assign(evidence)
+        return result.assign(converged=not doubts(result))
 
 # %% ../../nbs/30_sampling/02_replica_exchange.ipynb #5a0fd3f8
-def values_of(found: Any, count: int) -> Array:
+def values_of(found: Any, count: int) -> Floats:
     """What a user's functional returned for so many points, if that is one number for each."""
     if (array := np.asarray(found)).shape != (count,) or array.dtype.kind not in "biuf":
         raise ValueError(
@@ -169,13 +167,17 @@ def values_of(found: Any, count: int) -> Array:
     return array.astype(float)
 
 
+class _InPython(Program):
+    calls_python = True
+
+
 @np.errstate(all="ignore")
-def _evaluate(functional: Callable[..., Array], box: Box, chunk: Chunk) -> Arrays:
+def _evaluate(functional: Callable[..., Floats], box: Box, chunk: Chunk) -> Arrays:
     return {"value": values_of(functional(**box.columns(chunk.supplies)), len(chunk.supplies))}
 
 
 def replica_exchange(
-    functional: Callable[..., Array],
+    functional: Callable[..., Floats],
     bounds: Bounds,
     *,
     betas: Any = None,
@@ -208,15 +210,19 @@ def replica_exchange(
     box, runner = Box(bounds, log), Runner(find_device("cpu"), False, executor)
     sampler = Sampler(box, steps, seed, betas, replicas, walkers, warmup, swap_every, move, start)
     job = partial(_evaluate, functional, box)
-    python = Program(lambda code: None, calls_python=True)
 
-    def survey(unit: Array) -> Arrays:
+    def survey(unit: Floats) -> Arrays:
         if executor is None:
             return job(Chunk(0, len(unit), runner.device, unit))
-        work = Work("functional", len(unit), 1, 1e8, 8, python, lambda a, b: unit[a:b])
+        work = Work("functional", len(unit), 1, 1e8, 8, _InPython(), lambda a, b: unit[a:b])
         return runner.run(job, work)
 
-    with remembering(survey, box, checkpoint, lambda _: sampler.settings) as keep:
-        result = sampler.run(keep(survey), progress).drop_vars("chaotic")
+    def identity() -> dict[str, Any]:
+        return sampler.settings | {"call": None, "function": fingerprint(survey, box)}
+
+    with journal_at(checkpoint, identity) as journal:
+        sample = partial(sampler.run, remembering(survey, journal), progress)
+        result = finished_dataset(journal, sample).drop_vars("chaotic")
+    warn_if_short(result)
     name = getattr(functional, "__name__", "functional")
     return result.assign_attrs(provenance("replica_exchange", name, sampler.settings))

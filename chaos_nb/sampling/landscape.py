@@ -6,43 +6,49 @@
 __all__ = ['landscape']
 
 # %% ../../nbs/30_sampling/06_landscape.ipynb #9387712c
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
 
 from ..analysis.lyapunov import spectrum
 from ..analysis.trajectory import trajectory
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from ..runtime.checks import one_of, real_number
-from ..runtime.journal import Arrays, FilePath
-from .boxes import Bounds, Box, Survey
-from .evidence import share
+from ..runtime.finished import finished_dataset
+from ..runtime.journal import Arrays
+from .boxes import Bounds, Box, remembering
+from .evidence import share, warn_if_short
 from .exchange import Sampler, values_of
-from .probes import Probe
-from ..stepping.driver import Diverged, require_system
-from ..stepping.results import Status, provenance
+from .probes import Probe, has_long_cycles
+from ..stepping.options import Options, shared_options
+from ..stepping.results import Diverged, Status, provenance
 from ..systems.system import System
 
 # %% ../../nbs/30_sampling/06_landscape.ipynb #d8b921fb
+_SAMPLES = 1000
+
+
 def _analysis(probe: Probe, of: str, dt: float | None) -> Callable[[System], xr.Dataset]:
-    options: dict[str, Any] = probe.options | {"progress": False}
+    options: dict[str, Any] = probe.options | {
+        "progress": False,
+        "checkpoint": None,
+        "time": probe.time,
+    }
     if one_of("a kind of result", of, ["spectrum", "trajectory"]) == "spectrum":
-        return partial(spectrum, **options)
+        return partial(spectrum, transient=probe.transient, **options)
     if probe.time is None:
         raise ValueError("A function of the trajectory needs `time`, and usually a `transient`.")
-    if dt is None and probe.system.rule.continuous:
-        dt = real_number("time", probe.time) / 1000
+    if dt is None:
+        dt = probe.system.stepper.clock.dt or real_number("time", probe.time) / _SAMPLES
     del options["jitter"]
-    options.update(transient=probe.transient or 0, dt=dt)
-    return partial(trajectory, **options)
+    return partial(trajectory, transient=probe.transient or 0, dt=dt, **options)
 
 
 def _custom(
-    probe: Probe, analyse: Callable[[System], xr.Dataset], functional: Any, unit: Array
+    probe: Probe, analyse: Callable[[System], xr.Dataset], functional: Any, unit: Floats
 ) -> Arrays:
     value, chaotic = np.full(len(unit), np.nan), np.zeros(len(unit), bool)
     for first in range(0, len(unit), 1024):  # trajectories are large
@@ -62,6 +68,11 @@ def _custom(
     return {"value": value, "chaotic": chaotic}
 
 # %% ../../nbs/30_sampling/06_landscape.ipynb #d1b0e7d0
+_STEPS, _STEPS_OF_A_FLOW, _RUNS_OF_A_FLOW = 400, 150, 2
+_IDLE_LANES = 96  # so many places of a small map cost little more than one
+
+
+@shared_options()
 def landscape(
     system: System,
     bounds: Bounds,
@@ -70,34 +81,77 @@ def landscape(
     of: str = "spectrum",
     dt: float | None = None,
     log: str | Sequence[str] = (),
+    time: float | None = None,
+    transient: float | None = None,
     steps: int | None = None,
-    seed: int = 0,
-    progress: bool | None = None,
-    checkpoint: FilePath | None = None,
-    **options: Any,
+    betas: Any = None,
+    replicas: int = 10,
+    walkers: int | None = None,
+    warmup: int | None = None,
+    swap_every: int | None = 1,
+    move: str = "adaptive",
+    start: Mapping[str, float] | None = None,
+    **options: Unpack[Options],
 ) -> xr.Dataset:
     """Samples of the parameters in `bounds`, with weight exp(beta * largest exponent).
 
-    The options are those of `lyapunov` and of `replica_exchange`, with 400 `steps`, or 150 for a
-    flow. The result is the latter's, with the exponent as `value`: the mean, if there are several
-    `orbits`. It adds `chaotic` for each sample and, if 0 is among the betas, the `chaotic_share`
-    of the whole box with its `chaotic_share_error`. Places where an orbit diverges, or where the
-    exponent is -inf, are never entered, and count as not chaotic.
+    Places where an orbit diverges, or where the exponent is -inf, are never entered, and count as
+    not chaotic.
 
-    A `functional` replaces the exponent. It gets the "spectrum" or the "trajectory", as `of` says,
-    of many points along the dimension `point`, and returns one number for each.
+    Parameters
+    ----------
+    system : System
+        With no grid axes.
+    bounds : dict
+        The range of each parameter or start, as in `{"a": (0, 1), "k": (0, 2)}`.
+    functional : function, optional
+        Replaces the exponent. It gets a result for many places along the dimension `point`, and
+        returns one number for each.
+    of : {"spectrum", "trajectory"}
+        Which result that is.
+    dt : float, optional
+        The time between the samples of that trajectory. By default a flow has a thousand.
+    log : str or list of str, optional
+        The names that are sampled evenly in their logarithm.
+    time, transient : float, optional
+        How long each place is measured, and how long it runs first. By default each chooses.
+    steps : int, optional
+        How many are recorded: 400 by default, or 150 for a flow.
+    betas, replicas, walkers, warmup, swap_every, move, start
+        The ladder and the moves: see `replica_exchange`.
+
+    Returns
+    -------
+    xarray.Dataset
+        That of `replica_exchange`, with the exponent as `value`: the mean, if there are several
+        `orbits`. It adds `chaotic` for each sample and, if 0 is among the betas, the
+        `chaotic_share` of the whole box with its `chaotic_share_error`.
+
+    Raises
+    ------
+    ValueError
+        If no place that was tried has a finite value.
+
+    Examples
+    --------
+    >>> samples = ch.landscape(ch.systems.logistic, {"mu": (3, 4)}, time=1000)
+    >>> round(float(samples.chaotic_share), 1)
+    0.4
     """
-    box, is_flow = Box(bounds, log), require_system(system).rule.continuous
-    sampling = {f.name: options.pop(f.name) for f in fields(Sampler)[3:] if f.name in options}
-    sampler = Sampler(box, (150 if is_flow else 400) if steps is None else steps, seed, **sampling)
-    survey: Survey = (probe := Probe(system, box, seed, 2 * is_flow, **options))
-    if functional is not None:
-        survey = partial(_custom, probe, _analysis(probe, of, dt), functional)
-    elif of != "spectrum" or dt is not None:
+    box, is_slow = Box(bounds, log), has_long_cycles(system)
+    steps = (_STEPS_OF_A_FLOW if is_slow else _STEPS) if steps is None else steps
+    moves = betas, replicas, walkers, warmup, swap_every, move, start
+    sampler = Sampler(box, steps, options["seed"], *moves)
+    probe = Probe(system, box, options, time, transient, _RUNS_OF_A_FLOW if is_slow else 0)
+    own = functional and partial(_custom, probe, _analysis(probe, of, dt), functional)
+    if own is None and (of != "spectrum" or dt is not None):
         raise ValueError("`of` and `dt` say what a `functional` gets; give one, or leave them out.")
-    settings = sampler.settings | probe.settings | ({"of": of, "dt": dt} if functional else {})
-    with probe.kept(checkpoint, {"call": "landscape", **settings}, survey) as keep:
-        result = sampler.run(keep(survey), progress, functional is None, 0 if probe.costly else 96)
+    settings = sampler.settings | probe.settings | ({"of": of, "dt": dt} if own else {})
+    with probe.journal({"call": "landscape", **settings}, own) as journal:
+        survey, lanes = remembering(own or probe, journal), 0 if probe.costly else _IDLE_LANES
+        sample = partial(sampler.run, survey, options["progress"], own is None, lanes)
+        result = finished_dataset(journal, sample)
+    warn_if_short(result)
     if of == "trajectory":
         result = result.drop_vars("chaotic")
     elif 0 in result.beta:

@@ -8,15 +8,15 @@ __all__ = ['gaussian_steps', 'shaped_steps', 'Leaps']
 # %% ../../nbs/30_sampling/03_proposals.ipynb #a91dd609
 import numpy as np
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers
 
 # %% ../../nbs/30_sampling/03_proposals.ipynb #99f90c78
-def gaussian_steps(random: np.random.Generator, archive: Array, walkers: int) -> Array:
+def gaussian_steps(random: np.random.Generator, archive: Floats, walkers: int) -> Floats:
     """Steps (replica, walker, parameter), for an archive (replica, place, parameter)."""
     return random.standard_normal((len(archive), walkers, archive.shape[2])) / 4
 
 
-def shaped_steps(random: np.random.Generator, archive: Array, walkers: int) -> Array:
+def shaped_steps(random: np.random.Generator, archive: Floats, walkers: int) -> Floats:
     """The same, with the shape of the archive."""
     replicas, places, size = archive.shape
     one, other = archive[
@@ -29,18 +29,18 @@ def shaped_steps(random: np.random.Generator, archive: Array, walkers: int) -> A
     lots = random.random(blur.shape)
     moving = lots <= np.maximum(size ** (0.3 - 2 * share), lots.min(axis=2, keepdims=True))
     stretch = 10**-length * np.sqrt(size / moving.sum(axis=2, keepdims=True))
-    return (one - other + blur / 10) * moving * stretch
+    return np.asarray((one - other + blur / 10) * moving * stretch)
 
 # %% ../../nbs/30_sampling/03_proposals.ipynb #a5bc7194
 class Leaps:
     """A density for each replica that is constant within cells, and follows the archive."""
 
-    def __init__(self, archive: Array) -> None:
+    def __init__(self, archive: Floats) -> None:
         replicas, count, size = archive.shape
         depth = max(0, int(np.log2(count / max(16, 4 * size))))
         places = archive[:, None, : count >> depth << depth]  # (replica, cell, place, parameter)
         low, high = np.zeros((replicas, 1, size)), np.ones((replicas, 1, size))
-        self._cuts: list[tuple[Array, Array]] = []
+        self._cuts: list[tuple[Integers, Floats]] = []
         for _ in range(depth):
             axis, half = places.std(axis=2).argmax(axis=2), places.shape[2] // 2
             along = np.take_along_axis(places, axis[..., None, None], 3)
@@ -57,14 +57,14 @@ class Leaps:
         self._density = -np.log(np.maximum(self.side, 1e-300) * 2 ** (depth / size)).sum(axis=1)
         self._replica, self._depth = np.arange(replicas)[:, None], depth
 
-    def draw(self, random: np.random.Generator, count: int, walkers: int) -> tuple[Array, Array]:
+    def draw(self, random: np.random.Generator, count: int, walkers: int) -> tuple[Floats, Floats]:
         """Places (count, replica, walker, parameter), and the logarithm of their density."""
         shape = count, len(self._replica), walkers
         cell = (self._replica << self._depth) + random.integers(2**self._depth, size=shape)
         side = self.side[cell]
         return self.low[cell] + side * random.random(side.shape), self._density[cell]
 
-    def log_density(self, places: Array) -> Array:
+    def log_density(self, places: Floats) -> Floats:
         """At places (replica, walker, parameter); -inf where no leap would land."""
         flat = places.reshape(-1, places.shape[2]).copy()
         cell = self._replica.repeat(places.shape[1])

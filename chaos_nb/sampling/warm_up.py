@@ -11,41 +11,41 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .proposals import Leaps
-from .walkers import MARK, PLACE, VALUE, Ensemble, walk
+from .walkers import MARK, PLACE, VALUE, Replicas, walk
 
 # %% ../../nbs/30_sampling/04_warm_up.ipynb #e8ce2851
-def window(ensemble: Ensemble, steps: int, bar: Any) -> tuple[Array, float]:
+def window(chains: Replicas, steps: int, bar: Any) -> tuple[Floats, float]:
     """The rows visited (replica, visit, column), and the share of the cold half's leaps taken."""
-    replicas, walkers, _ = ensemble.rows.shape
-    visited = [ensemble.rows.copy()]
+    replicas, walkers, _ = chains.rows.shape
+    visited = [chains.rows.copy()]
     leaps = list[float]()
-    for number, step in enumerate(walk(ensemble, steps)):
+    for number, step in enumerate(walk(chains, steps)):
         accepted = step.moved.mean(axis=1)
         if step.leapt:
             leaps.append(accepted[replicas // 2 :].mean())
         else:
             change = np.exp((accepted - 0.25) * min(1, walkers / 16))
-            ensemble.reach = np.clip(ensemble.reach * change, 1e-9, 2)
+            chains.reach = np.clip(chains.reach * change, 1e-9, 2)
         if number % (1 + steps * walkers // 8192) == 0:
-            visited.append(ensemble.rows.copy())
+            visited.append(chains.rows.copy())
         bar.update()
-    ensemble.archive = (rows := np.concatenate(visited, axis=1))[PLACE].copy()
+    chains.archive = (rows := np.concatenate(visited, axis=1))[PLACE].copy()
     return rows, float(np.mean(leaps or [0]))
 
 
-def settle(ensemble: Ensemble, steps: int, leap: bool, bar: Any) -> None:
+def settle(chains: Replicas, steps: int, leap: bool, bar: Any) -> None:
     """The last windows, on the final ladder."""
     for length in (steps // 4, steps - steps // 4 - steps // 8, steps // 8):
         if leap:
-            ensemble.leaps, ensemble.leaps_per_round = Leaps(ensemble.archive), 3
-        _, taken = window(ensemble, length, bar)
-    ensemble.leaps_per_round = (0, 1, 3, 7, 15)[np.searchsorted([0.02, 0.05, 0.1, 0.2], taken)]
-    ensemble.round_trips = ensemble.heading[:] = 0
+            chains.leaps, chains.leaps_per_round = Leaps(chains.archive), 3
+        _, taken = window(chains, length, bar)
+    chains.leaps_per_round = (0, 1, 3, 7, 15)[np.searchsorted([0.02, 0.05, 0.1, 0.2], taken)]
+    chains.round_trips = chains.heading[:] = 0
 
 # %% ../../nbs/30_sampling/04_warm_up.ipynb #f53a382b
-def _next_stage(values: Array) -> float:
+def _next_stage(values: Floats) -> float:
     below = values - values.max()
     steps = np.geomspace(1e-3, 30, 100) / (-np.median(below) or np.std(below) or 30)
     weights = np.exp(steps[:, None] * below)
@@ -54,30 +54,30 @@ def _next_stage(values: Array) -> float:
     )
 
 
-def _redraw(ensemble: Ensemble, replicas: Any, pool: Array, cooling: float) -> None:
+def _redraw(chains: Replicas, replicas: Any, pool: Floats, cooling: float) -> None:
     chances = np.exp(cooling * (pool[VALUE] - pool[VALUE].max()))
-    draw: Any = partial(ensemble.random.choice, pool, p=chances / chances.sum())
-    ensemble.rows[replicas] = draw(ensemble.rows[replicas].shape[:-1])
-    ensemble.archive[replicas] = draw(ensemble.archive[replicas].shape[:-1])[PLACE]
+    draw: Any = partial(chains.random.choice, pool, p=chances / chances.sum())
+    chains.rows[replicas] = draw(chains.rows[replicas].shape[:-1])
+    chains.archive[replicas] = draw(chains.archive[replicas].shape[:-1])[PLACE]
 
 
-def build_ladder(ensemble: Ensemble, steps: int, seek_chaos: bool, bar: Any) -> None:
+def build_ladder(chains: Replicas, steps: int, seek_chaos: bool, bar: Any) -> None:
     """Choose the betas, and put walkers on each."""
-    rungs, betas, pools, reaches = len(ensemble.betas), [0.0], [], []
+    rungs, betas, pools, reaches = len(chains.betas), [0.0], [], []
     for stage in range(max(rungs - 1, 27) if seek_chaos else rungs - 1):
-        pool = window(ensemble, steps // (rungs - 1), bar)[0].reshape(-1, ensemble.rows.shape[2])
-        pools.append(pool := ensemble.random.permutation(pool)[:4096])
-        reaches.append(np.median(ensemble.reach))
+        pool = window(chains, steps // (rungs - 1), bar)[0].reshape(-1, chains.rows.shape[2])
+        pools.append(pool := chains.random.permutation(pool)[:4096])
+        reaches.append(np.median(chains.reach))
         betas.append(betas[-1] + (cooling := _next_stage(pool[VALUE])))
-        _redraw(ensemble, slice(None), pool, cooling)
-        ensemble.betas[:] = betas[-1]
+        _redraw(chains, slice(None), pool, cooling)
+        chains.betas[:] = betas[-1]
         if stage >= 2 and (pool[MARK].mean() > 0.95 if seek_chaos else reaches[-1] < 0.02):
             break
     found = np.array([pool[MARK].mean() for pool in pools])
     half, most = (int(np.argmax(found >= share * found.max())) for share in (0.5, 0.9))
     last = max(3, min(most + 1, max(half, 6))) if found.any() else rungs - 1
     stages = np.linspace(0, min(last, len(pools)), rungs)
-    ensemble.betas[:] = np.interp(stages, np.arange(len(betas)), betas)
+    chains.betas[:] = np.interp(stages, np.arange(len(betas)), betas)
     for rung, below in enumerate(stages.astype(int).clip(max=len(pools) - 1)):
-        _redraw(ensemble, rung, pools[below], ensemble.betas[rung] - betas[below])
-        ensemble.reach[rung] = reaches[below]
+        _redraw(chains, rung, pools[below], chains.betas[rung] - betas[below])
+        chains.reach[rung] = reaches[below]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..compiler.graph import Array
+from ..compiler.types import Array
 from ..runtime.checks import one_of
 
 # %% ../../nbs/40_series/08_columns.ipynb #a0d2fd86
@@ -118,7 +118,7 @@ def _assigned(
 # %% ../../nbs/40_series/08_columns.ipynb #31e1de5d
 def _seconds(column: pd.Series) -> Array:
     if column.dtype.kind in "biuf":
-        return column.to_numpy(float)
+        return np.asarray(column.to_numpy(float))
     readings = [column]
     if column.dtype.kind not in "mM":
         text = column.astype("string").str.strip().str.replace(r"(:\d\d),", r"\1.", regex=True)
@@ -134,7 +134,9 @@ def _seconds(column: pd.Series) -> Array:
             "form; write them as 2027-01-31 12:00:00"
         )
     options = [(r - r.min()).dt.total_seconds().to_numpy() for r in readings]
-    return min(options, key=lambda seconds: np.nanmax(np.abs(np.diff(seconds)), initial=0))
+    return np.asarray(
+        min(options, key=lambda seconds: np.nanmax(np.abs(np.diff(seconds)), initial=0))
+    )
 
 # %% ../../nbs/40_series/08_columns.ipynb #b01cbc92
 def tidy(table: pd.DataFrame, roles: Roles) -> pd.DataFrame:

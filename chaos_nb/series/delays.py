@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers
 from .examples import Examples
 from .series import Series
 
@@ -21,11 +21,11 @@ def choose_delay(series: Series) -> int:
     rng, count = np.random.default_rng(0), len(series.states)
     some = rng.integers(count, size=min(count, 20_000))
 
-    def change(starts: Array, lag: int) -> Array:
-        return ((series.states[starts + lag] - series.states[starts]) ** 2).mean(axis=0)
+    def change(starts: Integers, lag: int) -> Floats:
+        return np.asarray(((series.states[starts + lag] - series.states[starts]) ** 2).mean(axis=0))
 
     @cache
-    def at(lag: int) -> Array:
+    def at(lag: int) -> Floats:
         starts = series.unbroken(some, lag)
         return (
             change(starts, lag)
@@ -48,7 +48,7 @@ def choose_delay(series: Series) -> int:
     )
 
 # %% ../../nbs/40_series/03_delays.ipynb #04dff7d2
-def typical_error(errors: Array) -> float:
+def typical_error(errors: Floats) -> float:
     """The root mean square of errors (example, component), without the worst twentieth."""
     return float(np.sqrt(np.mean(np.sort((errors**2).sum(axis=1))[: 1 + 19 * len(errors) // 20])))
 

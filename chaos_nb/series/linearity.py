@@ -8,36 +8,36 @@ __all__ = ['beats_linear', 'is_regular']
 # %% ../../nbs/40_series/04_linearity.ipynb #f3aed021
 import numpy as np
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers, Truths
 from .examples import Examples
 from .series import Series
 
 # %% ../../nbs/40_series/04_linearity.ipynb #5989c714
-def _errors(series: Series, known: Array, asked: Array, order: int, ahead: int = 1) -> Array:
+def _errors(series: Series, known: Integers, asked: Integers, order: int, ahead: int = 1) -> Floats:
     """Of predicting the samples `asked` from `order` states that end so many steps before."""
 
-    def inputs(targets: Array) -> Array:
+    def inputs(targets: Integers) -> Floats:
         past = series.states[targets[:, None] - series.delay * (ahead + np.arange(order))]
         past = np.c_[past.reshape(len(targets), -1), 1 + 0 * targets]
         setting = series.settings[targets]
         factors = np.c_[np.ones(len(targets)), setting, setting**2]
-        return (past[:, :, None] * factors[:, None]).reshape(len(targets), -1)
+        return np.asarray((past[:, :, None] * factors[:, None]).reshape(len(targets), -1))
 
     coefficients = np.linalg.lstsq(inputs(known), series.states[known], rcond=1e-11)[0]
     return inputs(asked) @ coefficients - series.states[asked]
 
 
-def _with_history(series: Series, targets: Array, steps: int) -> Array:
+def _with_history(series: Series, targets: Integers, steps: int) -> Truths:
     reach = steps * series.delay
     return np.isin(targets - reach, series.unbroken(targets[targets >= reach] - reach, reach))
 
 
-def _targets(examples: Examples, count: int, held_out: bool) -> Array:
+def _targets(examples: Examples, count: int, held_out: bool) -> Integers:
     return examples.stretches(count, held_out) + examples.memory * examples.series.delay
 
 
-def beats_linear(examples: Examples, count: int, surprise: Array) -> bool:
-    """Whether a model is clearly better, given its `surprise` on so many held-out examples."""
+def beats_linear(examples: Examples, count: int, log_innovation: Floats) -> bool:
+    """Whether a model is clearly better, by its `log_innovation` on so many held-out examples."""
     series = examples.series
     known = _targets(examples, 20_000, False)
     asked = _targets(examples, count, True)
@@ -53,7 +53,7 @@ def beats_linear(examples: Examples, count: int, surprise: Array) -> bool:
         + 1e-30
     )
     linear = (np.log(squares.mean(axis=0)) + squares / squares.mean(axis=0) - 1) / 2
-    gain = (linear - surprise.reshape(len(asked), -1)[usable]).mean(axis=1)
+    gain = (linear - log_innovation.reshape(len(asked), -1)[usable]).mean(axis=1)
     return bool(gain.mean() > 0.02 + min(1, 2.5 * gain.std() / np.sqrt(len(gain))))
 
 # %% ../../nbs/40_series/04_linearity.ipynb #17becc9c

@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ..compiler.types import Floats
 from ..runtime.checks import finite_numbers, one_of
 from ..runtime.journal import FilePath
 from ..runtime.runner import require_memory
@@ -97,6 +98,7 @@ def _one_file(path: Path, given: Any, roles: Roles, decimal: str | None) -> pd.D
 
 # %% ../../nbs/40_series/01_reading.ipynb #8f642c76
 def _files(path: Any, parameters: Sequence[Any]) -> list[tuple[Path, Any]]:
+    files: list[tuple[Path, Floats | None]]
     if isinstance(path, Mapping):
         files = [
             (Path(file), finite_numbers("a setting", key).ravel()) for key, file in path.items()

@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ..compiler.graph import Array
+from ..compiler.types import Array, Floats, Integers
 from ..stepping.results import labelled
 
 # %% ../../nbs/40_series/09_runs.ipynb #9f604003
-def spacing(steps: Array) -> tuple[float, Array]:
+def spacing(steps: Floats) -> tuple[float, Array]:
     """The usual of these differences in time, and how many of it each is; 0 if no whole number."""
     if not np.any(steps > 0):
         return 1.0, np.zeros(len(steps), int)
@@ -35,14 +35,14 @@ def spacing(steps: Array) -> tuple[float, Array]:
     return float(f"{steps[counts == 1].mean():.9g}"), counts
 
 # %% ../../nbs/40_series/09_runs.ipynb #6ff5ef3c
-def _groups(keys: pd.DataFrame) -> Array:
+def _groups(keys: pd.DataFrame) -> Integers:
     """A number for each row's keys, or -1 if one is missing. They seldom change from row to row."""
     heads = np.flatnonzero((keys != keys.shift()).any(axis=1))
     numbers = keys.iloc[heads].groupby(list(keys)).ngroup().fillna(-1).to_numpy(np.int32)
     return np.repeat(numbers, np.diff(heads, append=len(keys)))
 
 
-def _timed(steps: Array, group: Array) -> tuple[float, Array]:
+def _timed(steps: Floats, group: Integers) -> tuple[float, Array]:
     """`spacing`, for differences in time within these groups."""
     dt, counts = spacing(steps)
     totals = np.bincount(group)
@@ -57,7 +57,7 @@ def _timed(steps: Array, group: Array) -> tuple[float, Array]:
     return dt, np.where(counts > 20, 0, counts)
 
 
-def _places(group: Array, clock: Array | None) -> tuple[Array, Array, Array, float]:
+def _places(group: Integers, clock: Floats | None) -> tuple[Array, Array, Array, float]:
     """The rows in order, the run and the step of each, and the time step."""
     rows = np.argsort(group, kind="stable").astype(np.int32)
     rows = rows[((group >= 0) & (clock is None or np.isfinite(clock)))[rows]]
@@ -73,7 +73,7 @@ def _places(group: Array, clock: Array | None) -> tuple[Array, Array, Array, flo
 
 # %% ../../nbs/40_series/09_runs.ipynb #8b41476d
 def _layout(
-    settings: Array, lengths: Array, names: list[str]
+    settings: Floats, lengths: Integers, names: list[str]
 ) -> tuple[dict[str, int], Array, dict[str, Any]]:
     """The sizes of the dimensions, each run's place among them, and the coordinates."""
     axes = [np.unique(column, return_inverse=True) for column in settings.T]

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ..compiler.graph import Array
+from ..compiler.types import Array, Floats, Integers, Truths
 from .columns import Roles, tidy
 from .runs import as_runs, spacing
 
@@ -22,11 +22,11 @@ from .runs import as_runs, spacing
 class Windows(NamedTuple):
     """Examples, with one row each."""
 
-    past: Array  # (example, memory, component), oldest first
-    setting: Array  # (example, parameter)
-    following: Array  # (example, component)
+    past: Floats  # (example, memory, component), oldest first
+    setting: Floats  # (example, parameter)
+    following: Floats  # (example, component)
 
-    def subset(self, rows: Array) -> "Windows":
+    def subset(self, rows: Array | slice) -> "Windows":
         return Windows(*(part[rows] for part in self))
 
 
@@ -36,34 +36,34 @@ class Series:
 
     shapes: dict[str, tuple[int, ...]]  # of the variables
     parameters: tuple[str, ...]
-    states: Array  # (sample, component)
-    settings: Array  # (sample, parameter)
-    joined: Array
+    states: Floats  # (sample, component)
+    settings: Floats  # (sample, parameter)
+    joined: Truths
     dt: float
     delay: int = 1  # samples between the states of a window
     units: dict[str, str] = field(default_factory=dict)
 
     @cached_property
-    def _breaks(self) -> Array:
-        sound = np.isfinite(self.states).all(axis=1)
+    def _breaks(self) -> Integers:
+        sound = np.asarray(np.isfinite(self.states).all(axis=1))
         same = (self.settings[1:] == self.settings[:-1]).all(axis=1)
-        return np.r_[0, np.cumsum(~(self.joined & sound[1:] & sound[:-1] & same))]
+        return np.asarray(np.r_[0, np.cumsum(~(self.joined & sound[1:] & sound[:-1] & same))])
 
-    def starts(self, memory: int) -> Array:
+    def starts(self, memory: int) -> Integers:
         """The samples from which `memory` steps can be taken without a break."""
         reach = memory * self.delay
         return np.flatnonzero(self._breaks[reach:] == self._breaks[:-reach])
 
-    def unbroken(self, starts: Array, lag: int) -> Array:
+    def unbroken(self, starts: Integers, lag: int) -> Integers:
         """Those of the starts that have no break within `lag` samples."""
         starts = starts[starts + lag < len(self.states)]
-        return starts[self._breaks[starts + lag] == self._breaks[starts]]
+        return np.asarray(starts[self._breaks[starts + lag] == self._breaks[starts]])
 
-    def samples(self, starts: Array, memory: int) -> Array:
+    def samples(self, starts: Integers, memory: int) -> Integers:
         """The numbers (example, memory + 1) of the samples in these windows."""
         return starts[:, None] + self.delay * np.arange(memory + 1)
 
-    def windows(self, starts: Array, memory: int) -> Windows:
+    def windows(self, starts: Integers, memory: int) -> Windows:
         states = self.states[self.samples(starts, memory)]
         return Windows(states[:, :-1], self.settings[starts], states[:, -1])
 
@@ -128,10 +128,10 @@ def as_series(series: Any) -> Series:
     shapes = {name: tuple(data.sizes[d] for d in inner[name]) for name in variables}
     count, parameters = int(np.prod(list(sizes.values()))), _parameters(data)
 
-    def columns(name: str) -> Array:
+    def columns(name: str) -> Floats:
         own = {d: data.sizes[d] for d in inner.get(name, [])}
         variable: Any = data[name].variable
-        return variable.set_dims(sizes | own).values.reshape(count, *own.values())
+        return np.asarray(variable.set_dims(sizes | own).values.reshape(count, *own.values()))
 
     states, settings = (
         np.column_stack([np.empty((count, 0)), *map(columns, names)])

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.linalg import cho_solve_banded, cholesky_banded
 from scipy.linalg.lapack import dtbtrs
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats, Integers
 from .series import Series, Windows
 
 # %% ../../nbs/40_series/05_smoothing.ipynb #83519f27
@@ -21,30 +21,34 @@ class Weighting(NamedTuple):
     """The ratio q, and the Cholesky factor of W in LAPACK's banded form."""
 
     ratio: float
-    factor: Array
+    factor: Floats
 
-    def whiten(self, columns: Array) -> Array:
-        return dtbtrs(self.factor, columns.reshape(len(columns), -1), "L")[0].reshape(columns.shape)
+    def whiten(self, columns: Floats) -> Floats:
+        return np.asarray(
+            dtbtrs(self.factor, columns.reshape(len(columns), -1), "L")[0].reshape(columns.shape)
+        )
 
-    def surprise(self, mismatch: Array) -> Array:
+    def log_innovation(self, mismatch: Floats) -> Floats:
         """For each mismatch, -log likelihood: its mean is the log of the typical innovation."""
         squares = self.whiten(mismatch) ** 2 + 1e-30
-        return np.log(self.factor[0]) + (np.log(squares.mean()) + squares / squares.mean() - 1) / 2
+        return np.asarray(
+            np.log(self.factor[0]) + (np.log(squares.mean()) + squares / squares.mean() - 1) / 2
+        )
 
 # %% ../../nbs/40_series/05_smoothing.ipynb #5638176d
 class Shadow:
     """Some stretches of a series, and the `clean` states (sample, component) guessed for them."""
 
-    def __init__(self, series: Series, starts: Array, memory: int) -> None:
+    def __init__(self, series: Series, starts: Integers, memory: int) -> None:
         samples, self._places = np.unique(series.samples(starts, memory), return_inverse=True)
         self.measured, self.setting = series.states[samples], series.settings[starts]
         self.clean = self.measured.copy()
 
     @property
-    def past(self) -> Array:
+    def past(self) -> Floats:
         return self.clean[self._places[:, :-1]]
 
-    def linearise(self, predicted: Array, slopes: Array) -> Windows:
+    def linearise(self, predicted: Floats, slopes: Floats) -> Windows:
         """Take the model at `past`, with slopes (example, component, memory, component).
 
         Returns examples whose residuals are r, for any model nearby.
@@ -76,7 +80,7 @@ class Shadow:
     def likeliest(self, low: float, high: float) -> Weighting:
         """The weighting with the most likely q in this range."""
         options = (self.weighting(q) for q in np.geomspace(low, high, 2 + int(np.log2(high / low))))
-        return min(options, key=lambda option: option.surprise(self.mismatch).mean())
+        return min(options, key=lambda option: option.log_innovation(self.mismatch).mean())
 
     def improve(self, weighting: Weighting) -> None:
         """Move the clean states towards the best. A full step may overshoot, near a fold."""

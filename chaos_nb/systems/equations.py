@@ -16,13 +16,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..compiler.arrays import elements
-from ..compiler.graph import Array, evaluate
+from ..compiler.graph import evaluate
 from ..compiler.operations import TraceError
 from ..compiler.tracer import trace
+from ..compiler.types import Array, Nodes
 from ..runtime.checks import finite_numbers
 from ..stepping.opaque import Call, OpaqueRule, frozen, takes_arrays
 from ..stepping.rules import TIME, Rule, TracedRule, numbered
-from .system import System, check_names, components
+from ..stepping.step_control import DormandPrince
+from ..stepping.steppers import Stepper
+from .functions import components
+from .system import System, check_names
 from .values import as_setting, typical
 
 # %% ../../nbs/10_systems/01_equations.ipynb #f7cd6d70
@@ -58,7 +62,7 @@ def _read_signature(function: Callable[..., Any]) -> tuple[bool, dict[str, Any],
     return timed, starts, parameters
 
 # %% ../../nbs/10_systems/01_equations.ipynb #0176afa7
-def _flatten(shapes: Mapping[str, tuple[int, ...]], result: Any) -> Array:
+def _flatten(shapes: Mapping[str, tuple[int, ...]], result: Any) -> Nodes:
     parts = [
         elements(p).ravel() for p in (result if isinstance(result, tuple | list) else [result])
     ]
@@ -79,7 +83,7 @@ _MOST_COMPONENTS = 100_000
 def _vet(
     function: Callable[..., Any], example: Mapping[str, Any], flatten: Any, why: TraceError
 ) -> None:
-    def result(shift: float) -> Array:
+    def result(shift: float) -> list[Array]:
         with np.errstate(all="ignore"):
             returned = function(
                 **{n: v if n == "t" else v + shift * (v == 0) for n, v in example.items()}
@@ -151,3 +155,7 @@ class Flow(Equation):
     """
 
     continuous = True
+
+    @property
+    def stepper(self) -> Stepper:
+        return DormandPrince(self.rule)

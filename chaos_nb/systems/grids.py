@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..compiler.graph import Array
+from ..compiler.types import Integers
 from .values import Derived, Setting, Swept
 
 # %% ../../nbs/10_systems/04_grids.ipynb #12478bb1
@@ -46,7 +46,7 @@ class Grid:
             circle = " -> ".join(error.args[1])
             raise ValueError(f"These ties go round in a circle: {circle}. Untie one.") from None
 
-    def values(self, cells: Array) -> dict[str, Any]:
+    def values(self, cells: Integers) -> dict[str, Any]:
         """Each setting in these cells: an array with a row per cell if it varies, else as it is."""
         places = np.unravel_index(cells, tuple(self.sizes.values())) if self.sizes else ()
         index, found = dict(zip(self.sizes, places, strict=True)), dict(self.settings)

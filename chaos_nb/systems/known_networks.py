@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.graph import Array
+from ..compiler.types import Floats
 from .equations import Flow, Map
 
 # %% ../../nbs/10_systems/10_known_networks.ipynb #57ef82d2
 @Flow
-def lorenz96(x: Array = np.linspace(7, 9, 36), *, F: float = 8) -> Any:
+def lorenz96(x: Floats = np.linspace(7, 9, 36), *, F: float = 8) -> Any:
     return (np.roll(x, -1) - np.roll(x, 2)) * np.roll(x, 1) - x + F
 
 
 @Map
 def logistic_lattice(
-    x: Array = np.linspace(0.1, 0.8, 32), *, mu: float = 4, eps: float = 0.3
+    x: Floats = np.linspace(0.1, 0.8, 32), *, mu: float = 4, eps: float = 0.3
 ) -> Any:
     y = mu * x * (1 - x)
     return (1 - eps) * y + eps / 2 * (np.roll(y, 1) + np.roll(y, -1))
@@ -29,8 +29,8 @@ def logistic_lattice(
 # %% ../../nbs/10_systems/10_known_networks.ipynb #5227afc1
 @Flow
 def kuramoto_sivashinsky(
-    a: Array = 0.1 * np.cos(np.arange(12)),
-    b: Array = 0.1 * np.sin(np.arange(12) ** 2),
+    a: Floats = 0.1 * np.cos(np.arange(12)),
+    b: Floats = 0.1 * np.sin(np.arange(12) ** 2),
     mean: float = 0,
     *,
     L: float = 22,
@@ -45,13 +45,13 @@ def kuramoto_sivashinsky(
 # %% ../../nbs/10_systems/10_known_networks.ipynb #589e693a
 @Map
 def neuron_ring(
-    x: Array = np.linspace(-0.2, 0.3, 8), *, a: float = 0.15, k: float = 0.85, w: float = 0.05
+    x: Floats = np.linspace(-0.2, 0.3, 8), *, a: float = 0.15, k: float = 0.85, w: float = 0.05
 ) -> Any:
     firing = 1 / (1 + np.exp(-x / 0.036))
     return k * x - 1.2 * firing + w * (np.roll(firing, 1) + np.roll(firing, -1)) + a
 
 
 @Flow
-def kuramoto(phase: Array = np.linspace(0, 3, 10) ** 2, *, coupling: float = 0.8) -> Any:
+def kuramoto(phase: Floats = np.linspace(0, 3, 10) ** 2, *, coupling: float = 0.8) -> Any:
     sin, cos = np.sin(phase), np.cos(phase)
     return np.linspace(-1, 1, 10) + coupling * (sin.mean() * cos - cos.mean() * sin)

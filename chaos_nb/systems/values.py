@@ -15,8 +15,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import xarray as xr
 
-from ..compiler.graph import Array, Formula, evaluate, symbol
+from ..compiler.graph import Formula, evaluate, symbol
 from ..compiler.tracer import trace
+from ..compiler.types import Floats
 from ..runtime.checks import finite_numbers, interval, one_of
 
 # %% ../../nbs/10_systems/03_values.ipynb #bcfa0874
@@ -25,7 +26,7 @@ class Swept:
     """Values along the named dimensions. For a vector variable its components come last."""
 
     dims: tuple[str, ...]
-    values: Array
+    values: Floats
     labels: Mapping[str, Any] = field(default_factory=dict)  # coordinates that came with them
 
 
@@ -34,9 +35,19 @@ class Derived:
     """A value that is computed from the parameters named in `needs`, given as arrays."""
 
     needs: tuple[str, ...]
-    compute: Callable[..., Array]
-    formula: Any = None  # the same in SymPy, if `constrain` found it
-    share: float | None = None  # how much of that curve is chaotic
+    compute: Callable[..., Floats]
+
+    @property
+    def constraint(self) -> Any:
+        """The same in SymPy, if `constrain` found it."""
+        return None
+
+    @property
+    def chaotic_share(self) -> float | None:
+        return None
+
+    def __str__(self) -> str:
+        return f"a function of ({', '.join(self.needs)})"
 
 
 @dataclass(frozen=True)
@@ -47,19 +58,20 @@ class Range:
     high: float
 
 
-Setting: TypeAlias = "Array | Swept | Derived | Range | None"  # None: not set yet
+Setting: TypeAlias = "Floats | float | Swept | Derived | Range | None"  # None: not set yet
 
 
-def typical(value: Setting) -> Array:
+def typical(value: Setting) -> Floats | float:
     """One value of a setting, at which to check a traced function."""
     if isinstance(value, Swept):
-        return value.values[(0,) * len(value.dims)]
+        first: Floats | float = value.values[(0,) * len(value.dims)]
+        return first
     if isinstance(value, Range):
         return 0.6 * value.low + 0.4 * value.high
     return 0.7 if value is None or isinstance(value, Derived) else value
 
 # %% ../../nbs/10_systems/03_values.ipynb #a3266012
-def _evaluate_tie(formula: Formula, /, **values: Array) -> Array:
+def _evaluate_tie(formula: Formula, /, **values: Floats) -> Floats:
     return evaluate(formula, {symbol(name): v for name, v in values.items()})[0]
 
 

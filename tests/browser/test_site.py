@@ -72,7 +72,8 @@ def faults(page, address, names):
         seen[name] = facts = page.evaluate(SURVEY)
         page.faults += ["a figure is missing"] * (0 in facts["figures"])
         page.faults += [
-            f"unrendered {t}" for t in facts["tex"] + re.findall(r"\$|\\[a-z]+", facts["prose"])
+            f"unrendered {t}"
+            for t in facts["tex"] + re.findall(r"\$|\\[a-z]+|@[a-z]+\d{4}", facts["prose"])
         ]
         page.faults += [f"shows {t}" for t in re.findall(r"Traceback|\S+\.py:\d+", facts["output"])]
         page.faults += ["is wider than the screen"] * (facts["overflow"] > 0)
@@ -97,7 +98,7 @@ def test_every_page(page, site):
         for cell in nbformat.read(source, 4).cells if source.suffix == ".ipynb" else ():
             if cell.cell_type == "markdown":
                 prose = re.sub(
-                    r"(?s)```.*?```|\$\$.*?\$\$|\$.*?\$|`.*?`|\]\(.*?\)", " ", cell.source
+                    r"(?s)```.*?```|\$\$.*?\$\$|\$.*?\$|`.*?`|\]\(.*?\)|@\w+", " ", cell.source
                 )
                 assert not [w for w in re.findall("[a-z]{5,}", prose) if w not in facts["prose"]], (
                     source

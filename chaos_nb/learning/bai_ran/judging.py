@@ -16,9 +16,10 @@ import xarray as xr
 from torch import Tensor
 
 from ...analysis.trajectory import trajectory
-from ...compiler.graph import Array
+from ...compiler.types import Floats
 from ..learned import Learned
 from ...runtime.checks import one_of
+from ...series.examples import LOW
 from ...systems.known_maps import coupled_logistic, logistic
 
 # %% ../../../nbs/50_learning/16_bai_ran_judging.ipynb #843381eb
@@ -54,10 +55,7 @@ def step_of(model: Learned) -> Step:
         torch.tensor(np.array([s.low, s.unit])).float() for s in (plan.states, plan.settings)
     )
     return lambda past, mu: (
-        (
-            plan.network.batch(prepared, (past - low) / unit + 0.15, (mu - first) / width + 0.15)
-            - 0.15
-        )
+        (plan.network.batch(prepared, (past - low) / unit + LOW, (mu - first) / width + LOW) - LOW)
         * unit
         + low
     )
@@ -73,8 +71,8 @@ def orbit(step: Step, past: Tensor, mu: Tensor) -> Iterator[Tensor]:
 class Exponents(NamedTuple):
     """Each (orbit, index), largest first."""
 
-    newest_input: Array
-    closed_loop: Array
+    newest_input: Floats
+    closed_loop: Floats
 
 
 def exponents(step: Step, past: Tensor, mu: Tensor) -> Exponents:

@@ -19,7 +19,7 @@ from ..optimisers import Flat, adam
 from ..storage import NETWORKS
 from ...runtime.checks import one_of, whole_number
 from ...runtime.runner import progress_bar
-from ...series.examples import Scale
+from ...series.examples import LOW, SPAN, Scale
 from ...series.series import Series, Windows, as_series
 
 # %% ../../../nbs/50_learning/15_bai_ran_preset.ipynb #bb00d1bc
@@ -60,7 +60,7 @@ def learn(
     network = replace(paper_network(one_of("a kind of model", model, NETWORKS), data), **sizes)
     states, settings = Scale.of(data.states), Scale.of(data.settings)
     if np.all((states.low >= 0) & (states.high <= 1)):
-        states = Scale(0.15 + 0 * states.low, 0.85 + 0 * states.high)
+        states = Scale(LOW + 0 * states.low, LOW + SPAN + 0 * states.high)
     if not len(starts := data.starts(network.memory)):
         raise ValueError(f"There is no dynamics to learn: no run has {network.memory + 1} samples.")
     past, setting, following = data.windows(starts[:: 1 + len(starts) // 10**6], network.memory)

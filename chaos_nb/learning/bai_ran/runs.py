@@ -21,7 +21,7 @@ import xarray as xr
 from tqdm import tqdm
 
 from ...analysis.psnr import density_of
-from ...compiler.graph import Array
+from ...compiler.types import Floats
 from chaos_nb.learning.bai_ran.judging import (
     MAPS,
     STEPS,
@@ -72,7 +72,7 @@ def _starts(mus: Any, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
     return torch.cat([first, *islice(orbit(true_step, first, mu), 7)], 1), mu
 
 
-def _diagram(step: Step, seed: int) -> Array:
+def _diagram(step: Step, seed: int) -> Floats:
     ends = (
         next(islice(orbit(step, *_starts(mus, seed)), STEPS - 1, None))
         for mus in _DIAGRAM.reshape(-1, 2)
@@ -80,7 +80,7 @@ def _diagram(step: Step, seed: int) -> Array:
     return density_of(torch.cat(list(ends))[:, -1].double().numpy().reshape(-1, 500), 0, 1)
 
 
-def _relative_error(step: Step) -> Array:
+def _relative_error(step: Step) -> Floats:
     past, mu = _starts(_GROWTH, seed=1)
     pairs = islice(
         zip(orbit(step, past, mu), orbit(true_step, past.double(), mu.double()), strict=False), 60

@@ -1,0 +1,148 @@
+"""Builds the site in _docs/, and runs only the pages whose inputs have changed.
+
+A page's inputs are its own text, the modules that it uses, and the files that all pages share.
+_proc/ keeps the pages as they were run, each with a digest of those inputs.
+"""
+
+import ast
+import hashlib
+import re
+import shutil
+import subprocess
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from importlib.util import resolve_name
+from multiprocessing import get_context
+from pathlib import Path
+
+import nbformat
+from nbdev import serve_drv
+from nbdev.processors import FilterDefaults
+from nbdev.quarto import refresh_quarto_yml
+
+import chaos_nb
+
+ROOT = Path(__file__).parents[1]
+SOURCE, WORK, SITE = ROOT / "nbs", ROOT / "_proc", ROOT / "_docs"
+SHARED = ["settings.ini", "constraints.txt", "tools/pages.py", "nbs/papers/bai_ran/*"]
+LAYOUT = ["_quarto.yml", "nbs/*.yml", "nbs/*.css", "nbs/*.bib", "nbs/images/*"]
+MOST_RENDERED_SINGLY = 20  # pages; beyond that one run of Quarto for the whole site is quicker
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in ROOT.glob("chaos_nb/**/*.py")
+    if path.stem != "_modidx"
+}
+
+
+def digest(*parts):
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def contents(patterns):
+    return [path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+
+
+def imported(code, package=""):
+    """The library's modules that some code names, be it as `ch.name`."""
+    names = set()
+    for statement in ast.walk(ast.parse(code)):
+        if isinstance(statement, ast.ImportFrom):
+            module = resolve_name("." * statement.level + (statement.module or ""), package)
+            names |= {module, *(f"{module}.{alias.name}" for alias in statement.names)}
+    for name in re.findall(r"\bch\.(\w+)", "" if package else code):
+        if name not in chaos_nb.__all__:
+            return set(MODULES)
+        thing = getattr(chaos_nb, name)
+        names.add(getattr(thing, "__module__", thing.__name__))
+    return names.intersection(MODULES) - {"chaos_nb"}
+
+
+@cache
+def module_facts(name):
+    """A module's code without its comments, and the modules that it imports."""
+    path, code = MODULES[name], MODULES[name].read_text()
+    package = name if path.stem == "__init__" else name.rpartition(".")[0]
+    return ast.dump(ast.parse(code)), imported(code, package)
+
+
+def modules_used(page):
+    cells = nbformat.read(page, 4).cells if page.suffix == ".ipynb" else []
+    found, new = set(), imported("\n".join(c.source for c in cells if c.cell_type == "code"))
+    while new:
+        found |= new
+        new = {other for name in new for other in module_facts(name)[1]} - found
+    return sorted(found)
+
+
+def stamp_of(page):
+    return WORK / ".digests" / page.relative_to(SOURCE)
+
+
+def run(page):
+    (target := WORK / page.relative_to(SOURCE)).parent.mkdir(parents=True, exist_ok=True)
+    if page.suffix == ".ipynb":
+        serve_drv.main((page, target, FilterDefaults))
+    else:
+        shutil.copy(page, target)
+    return page
+
+
+def is_stamped(stamp, text):
+    return stamp.exists() and stamp.read_text() == text
+
+
+def put_stamp(stamp, text):
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    stamp.write_text(text)
+
+
+def pages_in(folder):
+    found = (p for p in folder.rglob("*") if p.suffix in (".ipynb", ".md"))
+    return sorted(p for p in found if not re.search(r"(^|/)[._]", p.relative_to(folder).as_posix()))
+
+
+def run_changed(pages):
+    """Brings _proc/ up to date. A page that fails stops the build, and the others are kept."""
+    shared = digest(contents(SHARED))
+    digests = {
+        page: digest(shared, page.read_bytes(), [module_facts(m)[0] for m in modules_used(page)])
+        for page in pages
+    }
+    changed = [page for page in pages if not is_stamped(stamp_of(page), digests[page])]
+    print(f"Running {len(changed)} of {len(pages)} pages.", flush=True)
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        for page in pool.map(run, reversed(changed)):  # the tutorials take longest
+            put_stamp(stamp_of(page), digests[page])
+    for old in pages_in(WORK):
+        if (source := SOURCE / old.relative_to(WORK)) not in pages:
+            old.unlink()
+            stamp_of(source).unlink(missing_ok=True)
+
+
+def render(pages):
+    """Every page shows the others' titles, so a change to those or to the layout renders all."""
+    titles = [(page, re.search(r"# [^\n\\]*", page.read_text())[0]) for page in pages]
+    layout, rendered = digest(contents(LAYOUT), titles), WORK / ".rendered"
+    stamps = {p: rendered / p.relative_to(SOURCE) for p in pages}
+    digests = {p: digest(layout, stamp_of(p).read_text()) for p in pages}
+    changed = [p.relative_to(SOURCE) for p in pages if not is_stamped(stamps[p], digests[p])]
+    whole = len(changed) > MOST_RENDERED_SINGLY or not (WORK / SITE.name).exists()
+    for target in ["."] if whole else changed:
+        subprocess.run(["quarto", "render", target, "--quiet"], cwd=WORK, check=True)
+    for page in pages:
+        put_stamp(stamps[page], digests[page])
+
+
+def build():
+    refresh_quarto_yml()
+    shutil.copytree(
+        SOURCE, WORK, ignore=shutil.ignore_patterns("*.ipynb", ".*"), dirs_exist_ok=True
+    )
+    run_changed(pages := pages_in(SOURCE))
+    render(pages)
+    shutil.rmtree(SITE, ignore_errors=True)
+    shutil.copytree(WORK / SITE.name, SITE)
+
+
+if __name__ == "__main__":
+    build()
