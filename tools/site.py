@@ -16,11 +16,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import nbformat
-from nbdev import serve_drv
-from nbdev.processors import FilterDefaults
 from nbdev.quarto import refresh_quarto_yml
 
 import chaos_nb
+from tools.pages import process
 
 ROOT = Path(__file__).parents[1]
 SOURCE, WORK, SITE = ROOT / "nbs", ROOT / "_proc", ROOT / "_docs"
@@ -78,15 +77,6 @@ def stamp_of(page):
     return WORK / ".digests" / page.relative_to(SOURCE)
 
 
-def run(page):
-    (target := WORK / page.relative_to(SOURCE)).parent.mkdir(parents=True, exist_ok=True)
-    if page.suffix == ".ipynb":
-        serve_drv.main((page, target, FilterDefaults))
-    else:
-        shutil.copy(page, target)
-    return page
-
-
 def is_stamped(stamp, text):
     return stamp.exists() and stamp.read_text() == text
 
@@ -111,8 +101,14 @@ def run_changed(pages):
     changed = [page for page in pages if not is_stamped(stamp_of(page), digests[page])]
     print(f"Running {len(changed)} of {len(pages)} pages.", flush=True)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        for page in pool.map(run, reversed(changed)):  # the tutorials take longest
+        started = {  # the tutorials first, since they take longest
+            page: pool.submit(process, page, WORK / page.relative_to(SOURCE))
+            for page in reversed(changed)
+        }
+        for page in (page for page, future in started.items() if not future.exception()):
             put_stamp(stamp_of(page), digests[page])
+    if failures := [future.exception() for future in started.values() if future.exception()]:
+        raise ExceptionGroup("Some pages failed.", failures)
     for old in pages_in(WORK):
         if (source := SOURCE / old.relative_to(WORK)) not in pages:
             old.unlink()

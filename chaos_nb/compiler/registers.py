@@ -9,7 +9,6 @@ __all__ = ['Register', 'Family', 'Number', 'Numbers', 'Stateful']
 import copy
 import inspect
 import threading
-from collections.abc import Hashable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self, cast
@@ -66,7 +65,7 @@ class Numbers(Register):
         super().__init__(sizes, start, kind)
 
 # %% ../../nbs/90_compiler/10_registers.ipynb #c1ba1f1b
-_FAMILIES: WeakValueDictionary[Hashable, Family] = WeakValueDictionary()
+_FAMILIES: WeakValueDictionary[tuple[Any, ...], Family] = WeakValueDictionary()
 _interning = threading.Lock()
 
 

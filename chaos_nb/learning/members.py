@@ -113,7 +113,8 @@ class Members(Ensemble):
             )
             driver.runner = replace(runner, journal=Journal())
             plan = growth_plan(Growth(), driver.lengths(None, None, rough=1))
-            self._latest = {key: driver.poll(plan)[1]}
+            members = driver.poll(plan)[1]
+            self._latest = {key: np.zeros(driver.starts.cells, int) if members is None else members}
         return self._latest[key]
 
     def representatives(self, parameters: Iterable[Floats], runner: Runner) -> Integers | None:

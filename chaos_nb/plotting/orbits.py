@@ -26,7 +26,7 @@ def draw_diagram(result: xr.Dataset, ax: Axes, style: Any) -> None:
         ax.set(xlabel=label_of(density[variable]), ylabel="share of the time")
         return
     visited = density.values[density.values > 0]
-    norm = PowerNorm(0.6, 0, 5 * np.median(visited) if visited.size else 1)
+    norm = PowerNorm(0.6, 0, min(5 * np.median(visited), 0.5) if visited.size else 1)
     colours = plt.get_cmap("Greys").with_extremes(bad="#f3e0c7")
     draw_image(ax, density, dims[0], variable, **{"cmap": colours, "norm": norm} | style)
     ax.set_ylim(ax.get_ylim() + 0.02 * np.ptp(ax.get_ylim()) * np.array([-1, 1]))

@@ -37,7 +37,7 @@ def _place(rows: Integers) -> int | slice | Integers:
 
 
 class _Compiled:
-    """A program's kernel, the `places` of its registers in the table, and each row's first value."""
+    """A program's kernel, its registers' `places` in the table, and each row's first value."""
 
     def __init__(self, program: Program, device: Device, abreast: bool) -> None:
         self.kernel = device.compile(program, abreast)
@@ -45,7 +45,7 @@ class _Compiled:
         spans: dict[Family, list[int]] = {}
         for register, rows in self.kernel.layout.rows.items():
             self.places[register], starts[rows] = _place(rows), register.start
-            spans.setdefault(register.family, []).extend(rows.flat)
+            spans.setdefault(register.family, []).extend(rows.ravel().tolist())
         self.spans = {family: slice(min(r), max(r) + 1) for family, r in spans.items() if r}
         self.starts = device.arrays.asarray(starts)
 
@@ -77,8 +77,8 @@ class _Table:
 
     def __getitem__(self, register: Register) -> Floats:
         """A register's values as a new NumPy array, with the lanes last."""
-        values = self.table[self._place(register), : self.count].copy()
-        return self.chunk.device.fetch(values).reshape(*register.shape, self.count)
+        values = self.chunk.device.fetch(self.table[self._place(register), : self.count].copy())
+        return values.reshape(*register.shape, self.count) if register.shape else values
 
     def __setitem__(self, register: Register, values: ArrayLike) -> None:
         """Set a register to values that broadcast, with the lanes last."""

@@ -15,7 +15,6 @@ from typing import Any, ClassVar, Protocol
 
 import llvmlite.binding as llvm
 import numpy as np
-import psutil
 
 from ..compiler.callbacks import failure
 from ..compiler.emitter import Emitted, emit
@@ -76,7 +75,7 @@ class Processor:
     @property
     def threads(self) -> int:
         allowed = getattr(os, "sched_getaffinity", None)
-        return len(allowed(0)) if allowed else psutil.cpu_count()
+        return len(allowed(0)) if allowed else os.cpu_count() or 1
 
     @cached_property
     def width(self) -> int:

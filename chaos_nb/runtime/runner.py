@@ -24,8 +24,6 @@ from itertools import islice, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-import psutil
-from tqdm import tqdm
 
 from ..compiler.programs import Program
 from ..compiler.types import Array
@@ -57,6 +55,7 @@ class Chunk:
 
 
 Job: TypeAlias = Callable[[Chunk], Arrays]
+_SURELY_FREE = 2**27  # bytes
 _PATIENCE = 2  # seconds before a bar appears by itself
 
 
@@ -71,6 +70,8 @@ def find_device(name: str) -> Device:
 
 def progress_bar(total: int, label: str, progress: bool | None) -> Any:
     """A bar that is always shown (True), never (False), or once the work has taken 2 s (None)."""
+    from tqdm import tqdm  # slow to import, and most calls end before a bar is due
+
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
     shown = {
         "disable": progress is not None and not progress,
@@ -82,7 +83,11 @@ def progress_bar(total: int, label: str, progress: bool | None) -> Any:
 
 def require_memory(size: float, remedy: str) -> None:
     """Refuse work that needs `size` bytes, if this machine does not have them."""
-    if size > 2**27 and size > (free := psutil.virtual_memory().available):
+    if size < _SURELY_FREE:
+        return
+    import psutil  # slow to import
+
+    if size > (free := psutil.virtual_memory().available):
         raise MemoryError(
             f"This needs {size / 1e9:.3g} GB of memory, and {free / 1e9:.3g} GB are free. {remedy}"
         )

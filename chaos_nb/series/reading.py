@@ -103,7 +103,7 @@ def _files(path: Any, parameters: Sequence[Any]) -> list[tuple[Path, Any]]:
         files = [
             (Path(file), finite_numbers("a setting", key).ravel()) for key, file in path.items()
         ]
-        if any(len(given) != len(parameters) for _, given in files):
+        if any(np.size(key) != len(parameters) for key in path):
             raise ValueError(
                 "With files as {setting: path}, name each number of a setting in `parameters`."
             )

@@ -242,7 +242,7 @@ _SHORTEST_PURSUIT = 100  # steps
 
 def _growing(clock: Clock, lanes: Lanes, before: Floats, factor: float) -> Integers:
     grown = (lanes[clock.orbit.peak] / factor > before) | clock.speeding_away(lanes)
-    return np.flatnonzero(clock.orbit.is_finite(lanes) & grown)
+    return (clock.orbit.is_finite(lanes) & grown).nonzero()[0]
 
 
 def follow(clock: Clock, lanes: Lanes, span: Span, out: Floats | None = None) -> Truths:
@@ -252,8 +252,8 @@ def follow(clock: Clock, lanes: Lanes, span: Span, out: Floats | None = None) ->
     clock.advance(lanes, span, out, BATCHES)
     bounded = orbit.is_finite(lanes)
     growing = places = _growing(clock, lanes, lanes[clock.early_peak], _SUSPICIOUS_GROWTH)
-    further = Span(max(span.amount, _SHORTEST_PURSUIT)) if span.unit == "steps" else span
     while places.size:
+        further = Span(max(span.amount, _SHORTEST_PURSUIT)) if span.unit == "steps" else span
         lanes = lanes.take(growing)
         before = lanes[orbit.peak]
         clock.advance(lanes, further, None, BATCHES)

@@ -163,13 +163,15 @@ class _Running(_Setup):
             Job(watches, lengths, pooled, plan.long_run, self.accuracy, *seeds), work
         )
 
-    def poll(self, plan: Plan) -> tuple[dict[str, Array], Integers]:
-        """The pooled arrays of a plan that has an `estimate`, and each item's representative."""
+    def poll(self, plan: Plan) -> tuple[dict[str, Array], Integers | None]:
+        """The pooled arrays of a plan that has an `estimate`, and any representatives."""
         assert plan.estimate
         ensemble, found = self.system.ensemble, self._sweep(plan, {0: self.watch(plan)})
+        if ensemble.size == 1:
+            return found, None
         contested = ensemble.contested(found["status"] == Status.EXTRAPOLATED.value)
         if not contested.any():
-            return found, np.broadcast_to(np.int8(0), contested.shape)
+            return found, None
         transients, runs, leeway = plan.lengths
         brief = replace(plan, lengths=Lengths(transients, runs[:1], leeway and _ROUGH_LEEWAY))
         each = [found, *(self._sweep(brief, {0: self.watch(plan, r)}) for r in ensemble.others())]

@@ -19,6 +19,7 @@ from .rules import Rule
 class Ensemble:
     """The members besides the lead, and what is known of them all."""
 
+    size: int = 1  # the lead included
     order: int | None = None  # how many Lyapunov exponents are the system's, if not all
     regular: bool = False  # whether it is known not to be chaotic
 

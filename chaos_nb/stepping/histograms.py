@@ -67,5 +67,5 @@ class Histogram(Observer):
         if not self.limits:
             return Report({})
         counts = run.output(self)
-        counts /= np.maximum(counts.sum(axis=1), 1)[:, None]
+        counts *= 1 / np.maximum(np.einsum("ij->i", counts), 1)[:, None]
         return Report({"density": counts})

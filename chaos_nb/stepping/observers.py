@@ -194,10 +194,10 @@ class Watch(Program):
         arrays, settled, usable, doubtful = zip(
             *(o.result(run) for o in self.observers), strict=True
         )
-        everywhere = np.ones(run.items, bool)
+        everywhere, nowhere = np.ones(run.items, bool), np.zeros(run.items, bool)
         return Report(
             {name: array for some in arrays for name, array in some.items()},
             reduce(and_, settled, everywhere),
             reduce(and_, usable, everywhere),
-            reduce(or_, doubtful, ~everywhere),
+            reduce(or_, doubtful, nowhere),
         )

@@ -12,6 +12,7 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from .. import __version__
@@ -50,5 +51,7 @@ _FLAGS = {
 
 def labelled(name: str, dims: tuple[str, ...], values: Array) -> xr.Variable:
     """One variable of a result. Statuses get their meanings attached."""
-    # Without `fastpath`, xarray imports Dask wherever that is installed, which takes 0.4 s.
+    # Without `fastpath` and `pd.Index`, xarray imports Dask wherever that is installed.
+    if dims == (name,):
+        return xr.IndexVariable(dims, pd.Index(values), fastpath=True)
     return xr.Variable(dims, values, _FLAGS if name == "status" else None, fastpath=True)

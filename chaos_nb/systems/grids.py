@@ -12,9 +12,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
-import xarray as xr
 
 from ..compiler.types import Integers
+from ..stepping.results import labelled
 from .values import Derived, Setting, Swept
 
 # %% ../../nbs/10_systems/04_grids.ipynb #12478bb1
@@ -65,7 +65,6 @@ class Grid:
             elsewhere = label in self.sizes and swept.dims != (label,)
             hidden = name.startswith("(") or (role == "start" and label in found)
             if swept.values.ndim == len(swept.dims) and not elsewhere and not hidden:
-                found[label] = xr.Variable(
-                    swept.dims, swept.values.copy(), {"role": role}, fastpath=True
-                )
+                found[label] = labelled(label, swept.dims, swept.values.copy())
+                found[label].attrs["role"] = role
         return found
