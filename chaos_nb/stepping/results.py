@@ -53,5 +53,5 @@ def labelled(name: str, dims: tuple[str, ...], values: Array) -> xr.Variable:
     """One variable of a result. Statuses get their meanings attached."""
     # Without `fastpath` and `pd.Index`, xarray imports Dask wherever that is installed.
     if dims == (name,):
-        return xr.IndexVariable(dims, pd.Index(values), fastpath=True)
+        return xr.IndexVariable(dims, pd.Index(values), fastpath=True)  # type: ignore[no-untyped-call]
     return xr.Variable(dims, values, _FLAGS if name == "status" else None, fastpath=True)
