@@ -1,10 +1,12 @@
-# Every target sets up what it needs in .venv. Only Python 3.11 or later and make are assumed.
+# Every target sets up what it needs in .venv. Only make and Python 3.11 to 3.14 are assumed.
 PYTHON ?= python3
 # One peer, TSDynamics, is installed only under Python 3.12 or later.
 PEER_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --constraint constraints.txt
 
+# The make of macOS is too old to keep the output of parallel jobs apart.
+SYNC := $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 # With Quarto, the notebooks are run by building the site, which is then opened in Chromium.
 SITE := $(shell command -v quarto)
 
@@ -16,7 +18,7 @@ demo: .venv/.library
 test: export OMP_NUM_THREADS := 1
 test: export OPENBLAS_NUM_THREADS := 1
 test: .venv/.tools
-	$(MAKE) --jobs 2 --output-sync $(if $(SITE),site,notebooks) lint unit
+	$(MAKE) --jobs 2 $(SYNC) $(if $(SITE),site,notebooks) lint unit
 	$(if $(SITE),,@echo "Quarto is missing, so the site was not checked.")
 
 site: docs

@@ -11,7 +11,8 @@ from collections import Counter
 import numpy as np
 
 from chaos_nb import systems
-from chaos_nb.analysis.growth import RTOL, Growth, growth_plan
+from chaos_nb.analysis.growth import Growth, growth_plan
+from chaos_nb.analysis.verdicts import RTOL
 from chaos_nb.compiler.graph import fma
 from chaos_nb.compiler.programs import Program
 from chaos_nb.compiler.registers import Number
@@ -19,6 +20,7 @@ from chaos_nb.runtime.lanes import Lanes
 from chaos_nb.runtime.processor import Processor
 from chaos_nb.stepping.clocks import Span
 from chaos_nb.stepping.driver import Driver
+from chaos_nb.stepping.pilot import launch
 
 HOST, LANES = Processor.host(), 1920
 KINDS = {  # of vector instruction, on x86 or Arm
@@ -70,7 +72,7 @@ def running(system):
     driver = Driver(system, {"orbits": LANES}, RTOL)
     watch = driver.watch(growth_plan(Growth(count=system.rule.size), driver.lengths(None, None)))
     lanes, clock = Lanes(watch, LANES, seed=1), watch.stepper.clock
-    watch.stepper.start(lanes, driver.starts.between(0, LANES), driver.accuracy, seed=0)
+    launch(watch.stepper, lanes, driver.starts.between(0, LANES), driver.accuracy, seed=0)
     clock.advance(lanes, Span(100))
     if not clock.dt:
         lanes[clock.most_steps] = np.inf

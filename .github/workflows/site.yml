@@ -12,6 +12,8 @@ jobs:
   test:
     runs-on: ubuntu-latest  # which has Chrome
     timeout-minutes: 45
+    env:  # torch without its gigabytes of CUDA, for both of the environments that are made
+      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -14,6 +14,7 @@ import numpy as np
 import xarray as xr
 
 from .verdicts import USABLE_WITHIN, wanted_precision
+from ..compiler.derivatives import magnitudes
 from ..compiler.graph import Formula, Node, apply, clamp, fma, larger, lift, smaller, where
 from ..compiler.programs import Block, Code
 from ..compiler.registers import Number
@@ -22,6 +23,7 @@ from ..stepping.clocks import Batch
 from ..stepping.driver import Driver, Plan
 from ..stepping.observers import Event, Report, Run
 from ..stepping.options import Options, shared_options
+from ..stepping.rules import at_points
 from ..stepping.steppers import Step, Stepper
 from ..systems.functions import Function
 from ..systems.system import System
@@ -42,7 +44,7 @@ def _within_step(step: Step, quantity: Formula, u: Node) -> tuple[Node, list[Nod
     return middle + curvature / 6 + missed, [start, end, early, late, step.read(quantity, vertex)]
 
 # %% ../../nbs/20_analysis/08_average.ipynb #2deb57ef
-_TOLERANCES_OF_ERROR, _ROUNDING, _DIED_AWAY = 10, 1e-14, 1e-9
+_TOLERANCES_OF_ERROR, _ROUNDING, _DIED_AWAY = 10, 1e-13, 1e-9
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,9 @@ class Average(Rates):
         (mean,), (scatter,), (drifting,) = self.estimates(lanes)
         least, most = lanes[self.least], lanes[self.most]
         size = np.maximum(most, -least)
-        inexact = (_TOLERANCES_OF_ERROR * lanes[run.orbit.rtol] + _ROUNDING) * size
+        here = run.clock.time(lanes), lanes[run.orbit.state], lanes[run.orbit.parameters]
+        (terms,) = np.nan_to_num(at_points(Formula(magnitudes(self.quantity)), *here), posinf=0)
+        inexact = _TOLERANCES_OF_ERROR * lanes[run.orbit.rtol] * size + _ROUNDING * (size + terms)
         arrays = {
             "mean": mean,
             "error": np.hypot(scatter, inexact),

@@ -12,16 +12,19 @@ import numpy as np
 import xarray as xr
 
 from .section import Cut, Plane, cut
+from ..compiler.graph import Formula
 from ..compiler.types import Floats
 from ..runtime.checks import interval, whole_number
 from ..stepping.driver import Driver, Plan
-from ..stepping.events import Intervals, Readings, require_interpolation
+from ..stepping.events import Converted, Intervals, Readings, require_interpolation
 from ..stepping.histograms import Extremes, Histogram
 from ..stepping.jobs import Lengths
 from ..stepping.maxima import Maxima, typical_values
 from ..stepping.observers import Detector
 from ..stepping.options import Options, shared_options
+from ..stepping.rules import numbered
 from ..stepping.starts import require_system
+from ..systems.angles import angles_of, with_angles_wrapped, wrapped
 from ..systems.functions import Function
 from ..systems.system import System
 
@@ -46,7 +49,13 @@ def _values(system: System, variable: str | Function, section: Cut | None) -> tu
         first = system.quantity("variable", next(iter(system.variables)))
         return Intervals(section.detector if section else Maxima(first, timed=True)), variable
     quantity = system.quantity("variable", variable)
-    detector = Readings(section.detector, quantity) if section else typical_values(clock, quantity)
+    on_the_circle = with_angles_wrapped(quantity, angles_of(system))
+    if section:
+        detector: Detector = Readings(section.detector, on_the_circle)
+    elif on_the_circle != quantity and not callable(variable):
+        detector = Converted(Maxima(quantity), Formula([wrapped(numbered("value", 1)[0])]))
+    else:
+        detector = typical_values(clock, quantity)
     return detector, repr(quantity) if callable(variable) else variable
 
 # %% ../../nbs/20_analysis/06_bifurcation.ipynb #d2a19f42

@@ -12,7 +12,8 @@ from typing import Any, Unpack
 import numpy as np
 import xarray as xr
 
-from .growth import RTOL, Growth, exponents
+from .growth import Growth, exponents
+from .verdicts import RTOL
 from ..compiler.types import Array
 from ..runtime.checks import whole_number
 from ..stepping.driver import Driver
@@ -59,8 +60,9 @@ def lyapunov(
     Parameters
     ----------
     system : System
-        A flow's `rtol` is 1e-5 by default, or 1e-9 if it conserves volume. A small positive
-        exponent that could be the integrator's doing is measured again with a tighter one.
+        A flow's `rtol` is 1e-5 by default, down to 1e-7 in a long run, and down to 1e-9 if it has
+        little or no friction. A small positive exponent that could be the integrator's doing is
+        measured again with a tighter one.
     time : float, optional
         How long to measure, in the system's time: steps for a map. By default each cell goes on
         until its sign is settled and it is known to about 0.5%.
@@ -75,7 +77,8 @@ def lyapunov(
     -------
     xarray.Dataset
         `exponent`, per step or time unit; its standard `error`; `chaotic`, which is true where it
-        is positive and clear of zero; the `duration` that was used; and `status`.
+        is positive and clear of zero; the `duration` that was used; and `status`, which is
+        UNDECIDED where the error allows both chaos and order.
 
     Raises
     ------
@@ -115,7 +118,8 @@ def spectrum(
     Parameters
     ----------
     system : System
-        A flow's `rtol` is 1e-5 by default, or 1e-9 if it conserves volume.
+        A flow's `rtol` is 1e-5 by default, down to 1e-7 in a long run, and down to 1e-9 if it has
+        little or no friction.
     count : int, optional
         How many. By default all; of a learned model, all that its data support. Any further ones
         are NaN.

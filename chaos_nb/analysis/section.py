@@ -6,6 +6,7 @@
 __all__ = ['Plane', 'Cut', 'cut', 'section']
 
 # %% ../../nbs/20_analysis/02_section.ipynb #b67f2d70
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias, Unpack
 
@@ -15,13 +16,15 @@ import xarray as xr
 from ..compiler.graph import Formula, lift
 from ..runtime.checks import real_number, whole_number
 from ..stepping.clocks import Span
+from ..stepping.crossings import Crossings
 from ..stepping.driver import Driver, Plan
-from ..stepping.events import Crossings, Strobe, require_interpolation
+from ..stepping.events import Strobe, require_interpolation
 from ..stepping.jobs import Lengths
 from ..stepping.observers import Detector
 from ..stepping.options import Options, shared_options
 from ..stepping.records import Record
 from ..stepping.rules import at_parameters
+from ..systems.angles import angles_of, with_angles_wrapped, wrapped
 from ..systems.functions import Function, parameter_symbols, traced
 from ..systems.linearisation import by_variable
 from ..systems.system import System
@@ -40,6 +43,14 @@ def _surface(system: System, plane: Plane) -> Formula:
         )
     name, level = pair
     return Formula([system.quantity("plane", name)[0] - real_number("plane", level, -np.inf)])
+
+
+def _around_the_circle(system: System, plane: Plane, surface: Formula) -> Formula:
+    """The surface with its angles wrapped. A level of an angle is met once in every turn."""
+    if not (angles := angles_of(system)) or callable(plane):
+        return with_angles_wrapped(surface, angles)
+    is_of_an_angle = with_angles_wrapped(surface, angles) != surface
+    return Formula([wrapped(surface[0])]) if is_of_an_angle else surface
 
 
 def _period(system: System, period: float | Function) -> Formula:
@@ -79,11 +90,16 @@ def cut(
         return Cut(Strobe(period=formula), settings, marks)
     if plane is not None and period is None and direction in (1, -1):
         surface = Formula([_surface(system, plane)[0] * direction])
-        return Cut(Crossings(surface), settings, {"plane": repr(surface)})
+        return Cut(
+            Crossings(_around_the_circle(system, plane, surface)),
+            settings,
+            {"plane": repr(surface)},
+        )
     raise ValueError("A section needs either `period` or `plane`, and a `direction` of 1 or -1.")
 
 # %% ../../nbs/20_analysis/02_section.ipynb #11fbfb15
 _RTOL, _POINTS, _SETTLING = 1e-9, 2000, Span(20_000)
+_MANY = 1000  # orbits
 
 
 @shared_options()
@@ -123,7 +139,7 @@ def section(
     -------
     xarray.Dataset
         Each state variable and `time` along `crossing`, and `status`. Where an orbit has fewer
-        points than the others, the rest is NaN.
+        points than the others, the rest is NaN. Angles lie in [-pi, pi).
 
     Raises
     ------
@@ -150,9 +166,13 @@ def section(
 
     settings |= {"points": points, "direction": direction, "time": time, "transient": transient}
     with driver.calling("section", settings, **marks):
+        if time is not None and driver.starts.count > _MANY:  # find out soon if they will not fit
+            driver.require_room(plan(int(np.nan_to_num(driver.rehearsal(plan(0))["points"]).max())))
         if time is not None:
             count = int(np.nan_to_num(driver.run(plan(0))["points"]).max(initial=1))
         found = driver.run(plan(count))
+    angles = angles_of(system)
+    found["rows"][..., angles] -= math.tau * np.floor(found["rows"][..., angles] / math.tau + 0.5)
     arrays, dims = by_variable(system.variables, found["rows"], "crossing")
     arrays |= {"time": found["rows"][..., -1], "status": found["status"]}
     result = driver.dataset(arrays, dims | {"time": ("crossing",)})

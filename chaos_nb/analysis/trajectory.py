@@ -6,11 +6,13 @@
 __all__ = ['trajectory']
 
 # %% ../../nbs/20_analysis/01_trajectory.ipynb #5645ba07
+from collections.abc import Mapping
 from typing import Unpack
 
 import numpy as np
 import xarray as xr
 
+from ..compiler.types import Array
 from ..runtime.checks import real_number
 from ..stepping.clocks import Span
 from ..stepping.driver import Driver, Plan
@@ -22,7 +24,7 @@ from ..systems.linearisation import by_variable
 from ..systems.system import ORIGIN, System
 
 # %% ../../nbs/20_analysis/01_trajectory.ipynb #851cad73
-_RTOL = 1e-9
+_RTOL, _MANY = 1e-9, 1000
 _ROUND_COUNTS = [n * 10**power for power in range(2, 6) for n in (2, 5, 10)]
 _SLACK = 1e-6  # of a sampling interval, so that rounding cannot lose the last sample
 
@@ -32,9 +34,18 @@ def _plan(driver: Driver, transient: Span, span: Span, dt: float | None, points:
     return Plan((Record(points),), lengths, detector, "trajectory", long_run=False)
 
 
+def _round_count(found: Mapping[str, Array]) -> int:
+    steps = float(np.nan_to_num(found["steps"]).max())
+    return int(next((n for n in _ROUND_COUNTS if n >= steps), _ROUND_COUNTS[-1]))
+
+
 def _smooth_interval(driver: Driver, transient: Span, span: Span) -> float:
-    steps = np.nan_to_num(driver.run(_plan(driver, transient, span, None, 0))["steps"]).max()
-    return span.amount / next((n for n in _ROUND_COUNTS if n >= steps), _ROUND_COUNTS[-1]) or 1
+    counting = _plan(driver, transient, span, None, 0)
+    if driver.starts.count > _MANY:  # find out soon if they will not fit
+        driver.require_room(
+            _plan(driver, transient, span, 1, _round_count(driver.rehearsal(counting)))
+        )
+    return span.amount / _round_count(driver.run(counting)) or 1
 
 # %% ../../nbs/20_analysis/01_trajectory.ipynb #db851bf2
 @shared_options(jitter=0)

@@ -26,7 +26,12 @@ Value: TypeAlias = "Node | float"
 
 
 def _operator(op: str, swap: bool = False) -> Callable[["Node", Value], "Node"]:
-    return lambda self, other: apply(op, other, self) if swap else apply(op, self, other)
+    def operator(self: "Node", other: Value) -> Any:
+        if isinstance(other, np.ndarray):  # which will come back with each of its elements
+            return NotImplemented
+        return apply(op, other, self) if swap else apply(op, self, other)
+
+    return operator
 
 
 class Node:

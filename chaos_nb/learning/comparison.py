@@ -164,7 +164,9 @@ def compare(model: System, truth: System, **options: Unpack[RunOptions]) -> xr.D
     def identity() -> dict[str, Any]:
         exact = {"orbits": 1, "jitter": 0.0, "seed": seed}
         ours, true = (Starts(system, 1, 0, seed).identity() | exact for system in (model, truth))
-        return {"call": "compare", "device": options["device"], "model": ours, "truth": true}
+        data = [known.pop("data") for known in (ours, true)]
+        described = {"call": "compare", "device": options["device"], "model": ours, "truth": true}
+        return described | {"data": data if any(data) else None}
 
     with journal_at(checkpoint, identity) as journal:
         scores = finished_dataset(journal, partial(_scores, model, truth, journal, options))

@@ -29,10 +29,36 @@ def exponent_label(result: xr.Dataset) -> str:
     return f"exponent (per {as_text(result.attrs.get('time_unit', 'step'))})"
 
 
+_APART = 5  # errors
+
+
+def _disagree(result: xr.Dataset) -> xr.DataArray:
+    """Whether the largest exponents of a cell's orbits lie too far apart for their errors."""
+    first = result.isel(index=0, missing_dims="ignore")
+    margin = _APART * first.get("error", 0)
+    exponent, rounding = first.exponent, 1e-9 * abs(first.exponent).max("orbit")
+    gap = (exponent - margin).max("orbit") - (exponent + margin).min("orbit")
+    return xr.DataArray(gap > rounding)
+
+
+def _draw_each_orbit(each: xr.DataArray, ax: Axes) -> None:
+    """As dots, from exponents (orbit, ...) that are NaN where the orbits agree."""
+    each, dims = reduced(each, [d for d in each.dims if d not in ("orbit", "index")], 1, ax)
+    places = (
+        xr.DataArray(along(each, dims[0])[0], dims=dims)
+        if dims
+        else xr.DataArray(np.arange(each.sizes["index"]), dims="index")
+    )
+    x, y = xr.broadcast(places, each.drop_vars(list(each.coords)))
+    ax.plot(x.values.ravel(), y.values.ravel(), ".", color=ax.lines[-1].get_color(), ms=4)
+
+
 def largest(result: xr.Dataset) -> xr.DataArray:
     """The largest exponent of each cell."""
     exponent: xr.DataArray = result.exponent.isel(index=0, missing_dims="ignore")
-    return exponent.mean("orbit") if "orbit" in exponent.dims else exponent
+    if "orbit" not in exponent.dims:
+        return exponent
+    return exponent.mean("orbit").where(~_disagree(result), exponent.max("orbit"))
 
 
 def _planes(
@@ -73,18 +99,22 @@ def draw_exponents(result: xr.Dataset, ax: Axes, style: Any) -> None:
     """A spectrum as points, a sweep as lines, and a larger grid as a plane."""
     label = exponent_label(result)
     both = result[[name for name in ("exponent", "error") if name in result]].to_dataarray("(part)")
-    both = both.mean("orbit") if "orbit" in both.dims else both
     both = both if "index" in both.dims else both.expand_dims("index", axis=-1)
+    each = None
+    if "orbit" in both.dims:
+        each, both = both[0].where(apart := _disagree(result)), both.mean("orbit").where(~apart)
     both, dims = reduced(both, [d for d in both.dims if d not in ("(part)", "index")], 2, ax)
     exponent, error = both[0], both[1:].sum("(part)")
     if len(dims) == 2:
-        return _planes(result, ax, [(ax, exponent.isel(index=0))], style)
+        return _planes(
+            result, ax, [(ax, reduced(top := largest(result), list(top.dims), 2, ax)[0])], style
+        )
     ax.axhline(0, color="0.6", linewidth=0.7)
     if not dims:
         numbers = np.arange(exponent.size)
         ax.errorbar(numbers, exponent, 2 * error, **{"fmt": "o", "capsize": 3} | style)
         ax.set(xlabel="index", ylabel=label, xticks=numbers[:: 1 + len(numbers) // 12])
-        return
+        return _draw_each_orbit(each, ax) if each is not None else None
     x, x_label = along(exponent, dims[0])
     for y, band in zip(
         *(v.transpose("index", ...).values for v in (exponent, 2 * error)), strict=True
@@ -94,7 +124,10 @@ def draw_exponents(result: xr.Dataset, ax: Axes, style: Any) -> None:
         style = {k: v for k, v in style.items() if k != "label"}
     ax.set(xlabel=x_label, ylabel=label)
     ax.margins(x=0)
-    finite = exponent.values[np.isfinite(exponent.values)]
+    if each is not None:
+        _draw_each_orbit(each, ax)
+    shown = np.append(exponent, [] if each is None else each)
+    finite = shown[np.isfinite(shown)]
     low, high = min(0, np.percentile(np.append(finite, 0), 1)), finite.max(initial=0)
     if len(x) >= 50 and ax.get_ylim()[0] < (floor := 1.5 * low - 0.5 * high) < high:
         ax.set_ylim(floor, high + 0.1 * (high - low))  # leave out the deepest superstable dips

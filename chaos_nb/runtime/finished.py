@@ -11,7 +11,6 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-import safetensors.numpy
 import xarray as xr
 
 from .journal import Arrays, Journal
@@ -19,25 +18,7 @@ from .journal import Arrays, Journal
 # %% ../../nbs/80_runtime/07_finished.ipynb #3615fe00
 Packed: TypeAlias = tuple[dict[str, Any], Arrays]
 _Result = TypeVar("_Result")
-_ENTRY, _DESCRIPTION, _BYTES_IN_A_PART = -1, "(description)", 2**26
-
-
-def _store(journal: Journal, described: dict[str, Any], arrays: Arrays) -> None:
-    text = np.frombuffer(json.dumps(described).encode(), np.uint8)
-    contents = {name: np.array(array, order="C", copy=None) for name, array in arrays.items()}
-    data = np.frombuffer(safetensors.numpy.save(contents | {_DESCRIPTION: text}), np.uint8)
-    for start in range(0, len(data), _BYTES_IN_A_PART):
-        part = {"bytes": data[start : start + _BYTES_IN_A_PART], "total": np.array(len(data))}
-        journal.record(_ENTRY, start, part)
-
-
-def _stored(journal: Journal) -> Packed | None:
-    """The result, if all its parts are there."""
-    parts = [part for _, part in journal.recall(_ENTRY)]
-    if not parts or sum(len(part["bytes"]) for part in parts) != parts[0]["total"]:
-        return None
-    arrays = safetensors.numpy.load(b"".join(part["bytes"].tobytes() for part in parts))
-    return json.loads(arrays.pop(_DESCRIPTION).tobytes()), arrays
+_ENTRY, _DESCRIPTION = -1, "(description)"
 
 
 def finished(
@@ -47,11 +28,14 @@ def finished(
     unpack: Callable[[dict[str, Any], Arrays], _Result],
 ) -> _Result:
     """The result that the journal holds, or else that of `compute`, which it holds from now on."""
-    if packed := _stored(journal):
-        return unpack(*packed)
+    for _, stored in journal.recall(_ENTRY):
+        arrays = dict(stored)
+        return unpack(json.loads(arrays.pop(_DESCRIPTION).tobytes()), arrays)
     result = compute()
     if journal.database and not journal.sealed:
-        _store(journal, *pack(result))
+        described, contents = pack(result)
+        text = np.frombuffer(json.dumps(described).encode(), np.uint8)
+        journal.record(_ENTRY, 0, {**contents, _DESCRIPTION: text})
     return result
 
 # %% ../../nbs/80_runtime/07_finished.ipynb #51c8ab66

@@ -25,6 +25,9 @@ from ..compiler.types import Array
 # %% ../../nbs/80_runtime/03_journal.ipynb #d5f9fa3f
 FilePath: TypeAlias = str | os.PathLike[str]
 Arrays: TypeAlias = Mapping[str, Array]
+_BYTES_IN_A_ROW = 2**27  # SQLite takes a gigabyte at most
+_OVERFLOW = """CREATE TABLE IF NOT EXISTS overflow (
+entry INT, start INT, part INT, bytes BLOB, PRIMARY KEY (entry, start, part))"""
 
 
 class Journal:
@@ -38,18 +41,33 @@ class Journal:
 
     def recall(self, entry: int) -> Iterator[tuple[int, Arrays]]:
         """The finished pieces of a task, each with its first item."""
+        if not self.database:
+            return
         query = "SELECT start, arrays, crc FROM pieces WHERE entry = ? ORDER BY start"
-        for start, data, crc in self.database.execute(query, [entry]) if self.database else ():
+        rest = "SELECT bytes FROM overflow WHERE entry = ? AND start = ? ORDER BY part"
+        for start, data, crc in self.database.execute(query, [entry]):
+            if zlib.crc32(data) != crc and len(data) == _BYTES_IN_A_ROW:
+                data = b"".join(
+                    [data, *(part for (part,) in self.database.execute(rest, [entry, start]))]
+                )
             if zlib.crc32(data) != crc:
                 raise sqlite3.DatabaseError("a stored piece is damaged")
             yield start, safetensors.numpy.load(data)
 
     def record(self, entry: int, start: int, arrays: Arrays) -> None:
-        if self.database:
-            data = safetensors.numpy.save({n: np.array(a, order="C") for n, a in arrays.items()})
-            row = entry, start, data, zlib.crc32(data)
-            self.database.execute("INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?)", row)
-            self.commit_if_due()
+        if not self.database:
+            return
+        contents = {name: np.array(array, order="C", copy=None) for name, array in arrays.items()}
+        data = memoryview(safetensors.numpy.save(contents))
+        first, *rest = (data[i : i + _BYTES_IN_A_ROW] for i in range(0, len(data), _BYTES_IN_A_ROW))
+        if rest:
+            self.database.execute(_OVERFLOW)
+            rows = ((entry, start, number, part) for number, part in enumerate(rest))
+            self.database.executemany("INSERT OR REPLACE INTO overflow VALUES (?, ?, ?, ?)", rows)
+        self.database.execute(
+            "INSERT INTO pieces VALUES (?, ?, ?, ?)", (entry, start, first, zlib.crc32(data))
+        )
+        self.commit_if_due()
 
     def commit_if_due(self) -> None:
         if (
@@ -74,14 +92,14 @@ class Journal:
 APPLICATION, FORMAT_VERSION = 0x43484131, 2
 _METHOD = {"revision", "exponents"}
 _TABLES = f"""
-BEGIN; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE identity (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE pieces (entry INT, start INT, arrays BLOB, crc INT, PRIMARY KEY (entry, start));
 """
 
 
 def _from_version_1(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
-    """Version 1 named a plane by a class, and did not tell the method apart."""
+    """Version 1 named a plane by a class, and had no data or method."""
     migrated, call = dict(theirs), json.loads(theirs.get("call", "null"))
     if plane := json.loads(theirs.get("plane", "null")):
         _, has_surface, surface = plane.removesuffix(")").partition("Crossings(surface=")
@@ -91,6 +109,7 @@ def _from_version_1(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[
         migrated["exponents"] = (
             ours.get("exponents", "") if has_functional else migrated.pop("function")
         )
+    migrated["data"] = ours.get("data", "null")
     if call == "learn":
         migrated["revision"] = "1"
     return migrated
@@ -101,12 +120,13 @@ def _differences(
 ) -> list[str]:
     """The names in which the file's identity is not this one. An empty file is given it."""
     ours = {name: json.dumps(value, default=float) for name, value in identity.items()}
-    application, version, pages = (
+    application, version = (
         database.execute(f"PRAGMA {name}").fetchone()[0]
-        for name in ("application_id", "user_version", "page_count")
+        for name in ("application_id", "user_version")
     )
-    if not pages and not os.path.getsize(path):
-        database.executescript(_TABLES)
+    if not os.path.getsize(path):
+        for statement in _TABLES.split(";"):
+            database.execute(statement)
         database.executemany("INSERT INTO identity VALUES (?, ?)", ours.items())
     elif application != APPLICATION:
         raise sqlite3.DatabaseError("it is not a checkpoint of chaos_nb")
@@ -118,6 +138,7 @@ def _differences(
 
 # %% ../../nbs/80_runtime/03_journal.ipynb #57d92426
 def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, Any]) -> Journal:
+    database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")  # one run at a time
     changed = _differences(database, path, identity)
     unknowable = {"function"} if "exponents" in changed else set()
     if other := [name for name in changed if name not in _METHOD | unknowable]:
@@ -126,7 +147,6 @@ def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, 
             "Repeat that run's call to resume it, or choose another path."
         )
     database.commit()
-    database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
     if not changed:
         return Journal(database)
     origin = f"The checkpoint {path} is from a chaos_nb that computed this differently"

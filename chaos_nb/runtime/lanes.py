@@ -70,6 +70,9 @@ class _Table:
         shape = layout.size, count + -count % layout.block
         self.table: Floats = self.arrays.zeros(shape, order="C" if self._abreast > 1 else "F")
 
+    def _gathered(self, places: Integers) -> Floats:
+        return self.table.take(places, axis=1) if self._abreast > 1 else self.table[:, places]
+
     def _place(self, register: Register) -> Any:
         if (place := self._compiled.places.get(register)) is None:
             raise KeyError(f"{register} is not among the registers of this program or its parts.")
@@ -116,8 +119,14 @@ class Lanes(_Table):
         """An independent copy of the lanes with these numbers."""
         taken = copy.copy(self)
         taken._allocate(len(places))
-        taken.table[:, : len(places)] = self.table[:, self.arrays.asarray(places)]
+        taken.table[:, : len(places)] = self._gathered(self.arrays.asarray(places))
         return taken
+
+    def copy(self) -> "Lanes":
+        """An independent copy of them all."""
+        twin = copy.copy(self)
+        twin.table = self.table.copy("K")
+        return twin
 
     def put(self, places: Integers, taken: "Lanes") -> None:
         """Bring back lanes that were taken."""

@@ -7,6 +7,7 @@ __all__ = ['Job', 'Chunk', 'find_device', 'progress_bar', 'require_memory', 'Wor
 
 # %% ../../nbs/80_runtime/02_runner.ipynb #79c3918c
 import os
+import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import (
@@ -17,10 +18,11 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,6 +34,17 @@ from .journal import Arrays, Journal
 from .processor import Device, Processor
 
 # %% ../../nbs/80_runtime/02_runner.ipynb #99f2df50
+def _dask_has_cancelled() -> bool:
+    """Dask cannot stop a task that has begun, but its worker knows that nobody wants it."""
+    tasks = sys.modules.get("distributed.worker")
+    if key := tasks and getattr(tasks.thread_state, "key", None):
+        with suppress(ValueError, KeyError):  # the task is over, or there is no worker here
+            return bool(
+                sys.modules["distributed"].get_worker().state.tasks[key].state == "cancelled"
+            )
+    return False
+
+
 @dataclass
 class Chunk:
     """Items `start` to `stop` of some work, to be done on `device`."""
@@ -47,7 +60,7 @@ class Chunk:
 
     def report(self, operations: float) -> None:
         """Note some progress. Raises if nobody is waiting for the answer any more."""
-        if self.cancelled:
+        if self.cancelled or _dask_has_cancelled():
             raise CancelledError
         self.operations += operations
         if self.listener:
@@ -81,13 +94,32 @@ def progress_bar(total: int, label: str, progress: bool | None) -> Any:
     return tqdm(total=total, desc=label, bar_format=layout, **shown, **pace)
 
 
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+def _free_memory() -> float:
+    """The machine's, or what a container or a batch system leaves us of it."""
+    import psutil  # slow to import
+
+    free, own = [psutil.virtual_memory().available], Path("/proc/self/cgroup")
+    paths = [line.split(":", 2)[2] for line in own.read_text().splitlines()] if own.exists() else []
+    groups = {
+        group.relative_to("/") for path in paths for group in (Path(path), *Path(path).parents)
+    }
+    for group, (root, limit) in product(groups, [("", "max"), ("memory", "limit_in_bytes")]):
+        with suppress(OSError, ValueError):  # there is no such group, or it has no limit
+            folder = _CGROUPS / root / group
+            used = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+            taken = int(used.get("anon") or used.get("total_rss", "0"))
+            free.append(int((folder / f"memory.{limit}").read_text()) - taken)
+    return float(min(free))
+
+
 def require_memory(size: float, remedy: str) -> None:
     """Refuse work that needs `size` bytes, if this machine does not have them."""
     if size < _SURELY_FREE:
         return
-    import psutil  # slow to import
-
-    if size > (free := psutil.virtual_memory().available):
+    if size > (free := _free_memory()):
         raise MemoryError(
             f"This needs {size / 1e9:.3g} GB of memory, and {free / 1e9:.3g} GB are free. {remedy}"
         )

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import xarray as xr
 
@@ -171,9 +172,24 @@ class _InPython(Program):
     calls_python = True
 
 
-@np.errstate(all="ignore")
-def _evaluate(functional: Callable[..., Floats], box: Box, chunk: Chunk) -> Arrays:
-    return {"value": values_of(functional(**box.columns(chunk.supplies)), len(chunk.supplies))}
+@dataclass
+class _Evaluation:
+    """The job of a functional. It travels by cloudpickle, which also takes a lambda."""
+
+    functional: Callable[..., Floats]
+    box: Box
+
+    @np.errstate(all="ignore")
+    def __call__(self, chunk: Chunk) -> Arrays:
+        found = self.functional(**self.box.columns(chunk.supplies))
+        return {"value": values_of(found, len(chunk.supplies))}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (cloudpickle.dumps(self.functional), self.box)
+
+
+def _unpickled(functional: bytes, box: Box) -> _Evaluation:
+    return _Evaluation(cloudpickle.loads(functional), box)
 
 
 def replica_exchange(
@@ -209,7 +225,7 @@ def replica_exchange(
     """
     box, runner = Box(bounds, log), Runner(find_device("cpu"), False, executor)
     sampler = Sampler(box, steps, seed, betas, replicas, walkers, warmup, swap_every, move, start)
-    job = partial(_evaluate, functional, box)
+    job = _Evaluation(functional, box)
 
     def survey(unit: Floats) -> Arrays:
         if executor is None:

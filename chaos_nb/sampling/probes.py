@@ -12,13 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.growth import RTOL, Growth, exponents, growth_plan
+from ..analysis.growth import Growth, exponents, growth_plan
+from ..analysis.verdicts import RTOL
 from ..compiler.types import Floats, Integers
 from ..runtime.journal import Arrays, Journal, journal_at
 from .boxes import Box, Survey, fingerprint, landmarks
 from ..stepping.clocks import Span
 from ..stepping.driver import Driver
 from ..stepping.options import completed
+from ..stepping.orbits import ACCURACY_OPTIONS
 from ..stepping.starts import require_system
 from ..systems.system import System
 from ..systems.values import Swept
@@ -28,7 +30,7 @@ _COSTLY_STEP = 500  # operations
 _SECOND_OPINION = 6e7, 3e8  # operations, where a cycle of the motion takes one step or many
 _SECOND_RUN, _SECOND_TRANSIENT = (20_000, 300_000), 10_000  # steps: the range, and the least
 _LONGER_RUN, _LONGER_TRANSIENT = 4, 20  # than those that the user gave
-_SETTINGS = ["seed", "time", "transient", "orbits", "jitter", "rtol", "atol", "max_steps", "device"]
+_SETTINGS = ["seed", "time", "transient", "orbits", "jitter", *ACCURACY_OPTIONS, "device"]
 
 
 def has_long_cycles(system: System) -> bool:

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['Equation', 'Map', 'Flow']
 
-# %% ../../nbs/10_systems/01_equations.ipynb #cff73362
+# %% ../../nbs/10_systems/01_equations.ipynb #393d22e7
 import inspect
 import math
-import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar
@@ -16,18 +15,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..compiler.arrays import elements
-from ..compiler.graph import evaluate
 from ..compiler.operations import TraceError
-from ..compiler.tracer import trace
-from ..compiler.types import Array, Nodes
+from ..compiler.types import Nodes
 from ..runtime.checks import finite_numbers
-from ..stepping.opaque import Call, OpaqueRule, frozen, takes_arrays
-from ..stepping.rules import TIME, Rule, TracedRule, numbered
+from ..stepping.opaque import Call
 from ..stepping.step_control import DormandPrince
 from ..stepping.steppers import Stepper
 from .functions import components
+from .sources import Source
 from .system import System, check_names
-from .values import as_setting, typical
+from .values import Range, as_setting, typical
 
 # %% ../../nbs/10_systems/01_equations.ipynb #f7cd6d70
 def _read_signature(function: Callable[..., Any]) -> tuple[bool, dict[str, Any], dict[str, Any]]:
@@ -76,73 +73,54 @@ def _flatten(shapes: Mapping[str, tuple[int, ...]], result: Any) -> Nodes:
         )
     return np.concatenate(parts)
 
-# %% ../../nbs/10_systems/01_equations.ipynb #89e98ce8
+# %% ../../nbs/10_systems/01_equations.ipynb #84afe894
 _MOST_COMPONENTS = 100_000
 
 
-def _vet(
-    function: Callable[..., Any], example: Mapping[str, Any], flatten: Any, why: TraceError
-) -> None:
-    def result(shift: float) -> list[Array]:
-        with np.errstate(all="ignore"):
-            returned = function(
-                **{n: v if n == "t" else v + shift * (v == 0) for n, v in example.items()}
-            )
-        return evaluate(flatten(returned), {})
-
-    try:
-        pairs = [(result(shift), result(shift)) for shift in (0, 0.01)]
-    except Exception as error:
-        raise TraceError(f"{why}\nOn plain numbers it fails too: {error!r}") from error
-    if not all(np.array_equal(*pair, equal_nan=True) for pair in pairs):
-        raise TraceError(
-            "The function gives different results for the same arguments. It must depend on them "
-            "alone: no random numbers, and nothing remembered between calls."
-        )
-
-# %% ../../nbs/10_systems/01_equations.ipynb #7f7be840
 class Equation(System):
     """A system that is given by a Python function."""
 
     continuous: ClassVar[bool]
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], *, trace: bool = True) -> None:
         timed, starts, parameters = _read_signature(function)
         example: dict[str, Any] = {
             name: np.array(typical(value), float)[()]
             for name, value in (starts | parameters).items()
         }
         shapes = {name: np.shape(example[name]) for name in starts}
-        size, places = sum(map(math.prod, shapes.values())), dict(components(shapes))
-        if size > _MOST_COMPONENTS:
+        if (size := sum(map(math.prod, shapes.values()))) > _MOST_COMPONENTS:
             raise ValueError(f"The state has {size} components; the limit is {_MOST_COMPONENTS}.")
-        state, flatten = numbered("state", size), partial(_flatten, shapes)
-        symbols: dict[str, Any] = {name: state[place] for name, place in places.items()}
-        symbols.update(zip(parameters, numbered("parameter", len(parameters)), strict=True))
-        if timed:
-            symbols["t"], example["t"] = TIME, 1
-        kind = size, len(parameters), self.continuous
+        call = Call(function, timed, dict(components(shapes)), tuple(parameters))
+        source = Source(
+            call, example | ({"t": 1} if timed else {}), partial(_flatten, shapes), self.continuous
+        )
         try:
-            rule: Rule = TracedRule(*kind, trace(function, symbols, example, flatten))
+            rule = source.traced() if trace else source.called()
         except TraceError as why:
-            _vet(function, example, flatten, why)
-            note = f"{why}. It will be called from Python, which is far slower."
-            warnings.warn(note, stacklevel=2)
-            call = Call(frozen(function), timed, places, tuple(parameters))
-            usual = (
-                np.hstack([[], *map(example.__getitem__, names)]) for names in (starts, parameters)
-            )
-            rule = OpaqueRule(*kind, call, takes_arrays(call, *usual))
+            ranges = [name for name, start in starts.items() if isinstance(start, Range)]
+            rule = source.instead(why, ranges)
         name = getattr(function, "__name__", type(self).__name__)
         super().__init__(name, rule, shapes, tuple(parameters), starts | parameters)
 
-# %% ../../nbs/10_systems/01_equations.ipynb #cfd351c6
+# %% ../../nbs/10_systems/01_equations.ipynb #e64b0452
 class Map(Equation):
     """A system in discrete time, from a function that returns the next state.
 
     Positional arguments are the state variables, each with its start as the default: a number,
     an array (a vector variable) or a range `(low, high)`. Keyword-only arguments are the
     parameters. A first argument named `t` is the number of the step, from 0.
+
+    Parameters
+    ----------
+    function : function
+    trace : bool, default True
+        Whether to compile the function where that can be done. Otherwise it is called from Python.
+
+    Examples
+    --------
+    >>> ch.Map(lambda x=0.3, *, mu=4.0: mu * x * (1 - x)).at(mu=[3, 4])
+    <lambda>(x = 0.3; mu = 2 values from 3 to 4)
     """
 
     continuous = False

@@ -7,6 +7,7 @@ __all__ = ['ORIGIN', 'check_names', 'System']
 
 # %% ../../nbs/10_systems/02_system.ipynb #2a9072de
 import copy
+import json
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from ..stepping.options import RunOptions, shared_options
 from ..stepping.rules import TIME, Rule, TracedRule, numbered
 from ..stepping.starts import Steppable
 from ..stepping.steppers import Stepper
+from .angles import frequencies_of, retuned
 from chaos_nb.systems.functions import (
     Function,
     Shapes,
@@ -67,6 +69,10 @@ def _describe(value: Setting) -> str:
     return "not set" if value is None else reprlib.repr(np.asarray(value).tolist())
 
 # %% ../../nbs/10_systems/02_system.ipynb #31c688bb
+def _earlier(parameter: str) -> str:
+    return f"(earlier {parameter})"
+
+
 def _ends(result: xr.Dataset, shapes: Shapes) -> dict[str, Setting]:
     ends = {}
     for name, shape in {**shapes, "time": ()}.items():
@@ -131,7 +137,43 @@ class _Settled(Steppable):
         parameters = self._columns(values, len(cells))
         if self.parameters != self.parameter_names:
             start[:, ~np.isfinite(parameters).all(axis=0)] = np.nan
-        return start, parameters, values.get(ORIGIN, 0.0)
+        origin = values.get(ORIGIN, 0.0)
+        if (
+            ORIGIN in values
+            and self.parameter_names
+            and _earlier(self.parameter_names[0]) in values
+        ):
+            before = {name: values[_earlier(name)] for name in self.parameter_names}
+            origin = retuned(self.rule, origin, self._columns(before, len(cells)), parameters)
+        return start, parameters, origin
+
+    def remarks(self) -> dict[str, str]:
+        """If the forcing can be retuned, `after` needs the parameters that are no coordinates."""
+        if not frequencies_of(self.rule):
+            return {}
+        fixed = {
+            n: s
+            for n in self.parameter_names
+            if not isinstance(s := self.settings[n], Swept | Derived)
+        }
+        return {"parameters": json.dumps(fixed, default=float)}
+
+    def _parameters_of(self, result: xr.Dataset) -> dict[str, Setting]:
+        """Those that a result was made with, as hidden settings. Ties are taken to be the same."""
+        if "parameters" not in result.attrs:
+            return {}
+        fixed = json.loads(result.attrs["parameters"])
+        swept = {
+            n: from_data_array(n, result[n], ()) for n in self.parameter_names if n in result.coords
+        }
+        grid = Grid({n: self.settings[n] for n in self.parameter_names} | swept | fixed)
+        values, shape = grid.values(np.arange(grid.size)), tuple(grid.sizes.values())
+        return {
+            _earlier(n): Swept(tuple(grid.sizes), values[n].reshape(shape))
+            if np.ndim(values[n])
+            else values[n]
+            for n in self.parameter_names
+        }
 
     def _columns(self, values: Mapping[str, Any], count: int) -> Floats:
         parameters = np.empty((len(self.parameter_names), count))
@@ -208,6 +250,8 @@ class System(_Settled):
     def after(self, result: xr.Dataset) -> Self:
         """A new system that starts, cell by cell, at the state and time at which a run ended.
 
+        If the frequency of a flow's forcing is changed, before or afterwards, its phase is kept.
+
         Parameters
         ----------
         result : xarray.Dataset
@@ -220,7 +264,7 @@ class System(_Settled):
         >>> ch.trajectory(halving.after(ch.trajectory(halving, 2)), 1).x.values
         array([2., 1.])
         """
-        return self.with_settings(_ends(result, self.shapes))
+        return self.with_settings(_ends(result, self.shapes) | self._parameters_of(result))
 
     @shared_options()
     def evaluate(self, **options: Unpack[RunOptions]) -> xr.Dataset:

@@ -105,7 +105,10 @@ REGULAR = {
 @pytest.mark.parametrize("system", REGULAR.values(), ids=REGULAR)
 def test_regular_motion_is_not_chaotic(system, time):
     result = ch.lyapunov(system, time=time, orbits=8)
-    assert not result.chaotic.any() and (result.status == Status.OK).all()
+    allowed = (
+        [Status.OK, Status.UNDECIDED] if time == 30 else [Status.OK]
+    )  # a few cycles prove nothing
+    assert not result.chaotic.any() and result.status.isin(allowed).all()
 
 
 def test_a_stiff_cycle():

@@ -150,3 +150,11 @@ def test_lines_are_safe_for_the_colour_blind_unless_the_user_has_chosen_colours(
     assert [text.get_text() for text in ax.get_legend().texts] == ["3.2", "3.5", "3.9"]
     with plt.rc_context({"axes.prop_cycle": plt.cycler(color=["r", "g", "b"])}):
         assert [line.get_color() for line in ch.plot(orbits).lines] == ["r", "g", "b"]
+
+
+@pytest.mark.parametrize("rho", [24.4, [24.4, 28]])
+def test_two_attractors_are_not_averaged(rho):
+    system = ch.systems.lorenz.at(rho=rho, x=(4, 12), y=(4, 12), z=(18, 28))
+    heights = drawn(ch.plot(ch.lyapunov(system, orbits=40, time=2000)))
+    assert (abs(heights - 0.8) < 0.05).sum() > 5 < (abs(heights + 0.01) < 0.005).sum()
+    assert not (abs(heights - 0.4) < 0.3).any()

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -77,3 +78,22 @@ except KeyboardInterrupt:
             )  # it exits: the threads ended
         finally:
             child.kill()
+
+
+def test_the_memory_of_a_container_counts(tmp_path, monkeypatch):
+    if not Path("/proc/self/cgroup").exists():
+        pytest.skip("needs Linux")
+    (tmp_path / "memory.max").write_text("500000000\n")
+    (tmp_path / "memory.stat").write_text("anon 200000000\nfile 250000000\n")
+    monkeypatch.setattr("chaos_nb.runtime.runner._CGROUPS", tmp_path)
+    with pytest.raises(MemoryError, match="0.3 GB are free"):
+        ch.trajectory(ch.systems.logistic, 1e8)
+
+
+def test_what_cannot_fit_is_refused_before_the_work(tmp_path):
+    million = np.linspace(1, 2, 10**6)
+    with pytest.raises(MemoryError):
+        ch.lyapunov(ch.systems.henon.at(a=million, b=million), checkpoint=tmp_path / "run")
+    for call in (ch.trajectory, lambda s, time: ch.section(s, plane={"z": 27}, time=10 * time)):
+        with pytest.raises(MemoryError):
+            call(ch.systems.lorenz.at(rho=28 * million), 1000)

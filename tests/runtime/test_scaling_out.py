@@ -1,7 +1,8 @@
 """Executors and checkpoints: the same bits, whatever happens on the way."""
 
+import _thread
 import os
-import resource
+import re
 import shutil
 import signal
 import sqlite3
@@ -9,10 +10,12 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -98,13 +101,75 @@ def test_a_finished_call_needs_no_replay(call, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:This run is too short")
-def test_a_result_is_stored_in_parts(tmp_path, monkeypatch):
-    monkeypatch.setattr("chaos_nb.runtime.finished._BYTES_IN_A_PART", 1000)
-    expected = CALLS["sampler"](checkpoint=(path := tmp_path / "run"))
-    change(path, "DELETE FROM pieces WHERE entry < 0 AND start = 2000")
-    xr.testing.assert_identical(CALLS["sampler"](checkpoint=path), expected)  # by replay
-    change(path, "UPDATE pieces SET crc = 0 WHERE entry >= 0")
-    xr.testing.assert_identical(CALLS["sampler"](checkpoint=path), expected)
+def test_a_large_piece_is_stored_in_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr("chaos_nb.runtime.journal._BYTES_IN_A_ROW", 1000)
+    for name in ("sampler", "trajectory"):
+        expected = CALLS[name](checkpoint=(path := tmp_path / name))
+        xr.testing.assert_identical(CALLS[name](checkpoint=path), expected)
+        change(path, "DELETE FROM overflow WHERE part = 1")
+        with pytest.raises(ValueError, match="damaged"):
+            CALLS[name](checkpoint=path)
+
+
+@pytest.mark.slow
+def test_an_orbit_of_a_gigabyte_is_kept(tmp_path):
+    ends = [
+        ch.trajectory(logistic, 1.26e8, checkpoint=tmp_path / "run").x[-5:].copy() for _ in "ab"
+    ]
+    xr.testing.assert_identical(*ends)
+
+
+def test_runs_that_create_one_checkpoint_at_once(tmp_path):
+    def attempt(path, seed):
+        barrier.wait()
+        try:
+            return ch.lyapunov(LINE, time=300, seed=seed, checkpoint=path)
+        except (OSError, ValueError) as error:
+            assert re.search("another run|no other run may be using it", str(error))
+
+    barrier = threading.Barrier(3)
+    for path in (tmp_path / str(number) for number in range(8)):
+        with ThreadPoolExecutor(3) as pool:
+            found = list(pool.map(partial(attempt, path), range(3)))
+        ((seed, result),) = [(seed, r) for seed, r in enumerate(found) if r is not None]
+        xr.testing.assert_identical(ch.lyapunov(LINE, time=300, seed=seed, checkpoint=path), result)
+
+
+def test_an_untraced_system_is_frozen_and_known_by_its_data(tmp_path):
+    config = SimpleNamespace(r=3.9, drive=np.zeros(2000))
+
+    def define():
+        with pytest.warns(UserWarning, match="called from Python"):
+            return ch.Map(lambda t, x=0.3: (config.r - config.drive[t]) * x * (1 - x))
+
+    brief, old = {"time": 500, "transient": 100, "checkpoint": tmp_path / "run"}, define()
+    expected = ch.lyapunov(old, **brief)
+    xr.testing.assert_identical(ch.lyapunov(define(), **brief), expected)
+    config.drive[100:] = 0.7
+    with pytest.raises(ValueError, match="differs in: data"):
+        ch.lyapunov(define(), **brief)
+    config.r = 2.0
+    xr.testing.assert_identical(ch.lyapunov(old, time=500, transient=100), expected)
+
+
+@pytest.mark.filterwarnings("ignore:This run is too short")
+def test_a_process_pool_takes_a_lambda_to_sample():
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        xr.testing.assert_identical(CALLS["sampler"](executor=pool), CALLS["sampler"]())
+
+
+def test_an_interrupt_frees_the_workers(client):
+    class Interrupted(Executor):
+        def submit(self, *arguments):
+            future = inner.submit(*arguments)
+            threading.Timer(2, _thread.interrupt_main).start()
+            return future
+
+    inner = client.get_executor()
+    with pytest.raises(KeyboardInterrupt):
+        ch.lyapunov(logistic, time=1e12, executor=Interrupted())
+    for worker in client.scheduler_info()["workers"]:
+        assert client.submit(abs, -1, workers=[worker], pure=False).result(timeout=30) == 1
 
 
 @pytest.mark.parametrize("name", ["landscape", "edge", "learn"])
@@ -231,6 +296,7 @@ def test_a_killed_run_resumes(kind, tmp_path):
 
 
 def test_a_full_disk_leaves_the_last_good_state(tmp_path):
+    resource = pytest.importorskip("resource")  # Windows has none
     path, out = tmp_path / "run", tmp_path / "out.nc"
     with start(
         "sweep",

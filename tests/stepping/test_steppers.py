@@ -13,8 +13,8 @@ from chaos_nb.analysis.growth import Growth
 from chaos_nb.compiler.graph import NO, fma, lift, where
 from chaos_nb.compiler.registers import Number
 from chaos_nb.stepping.driver import Driver, Plan
-from chaos_nb.stepping.events import secant_root
 from chaos_nb.stepping.observers import Detector, Event, Observer, Report
+from chaos_nb.stepping.quantities import secant_root
 from chaos_nb.stepping.steppers import Step, Stepper
 
 
