@@ -86,8 +86,8 @@ def changes(name, random):
 )
 def test_a_disguise_changes_nothing(name):
     for what, disguise, options in changes(name, np.random.default_rng(list(GALLERY).index(name))):
-        found = ch.lyapunov(disguised(name, **disguise), **options)
+        found = ch.lyapunov(disguised(name, **disguise), orbits=ORBITS, **options)
         for key in ("exponent", "error"):
             found[key] = found[key] / disguise.get("speed", 1)
         assert_no_wrong_verdict(name, found)
-        assert misses(name, found) < 4, what
+        assert np.median(misses(name, found)) < 3, what
