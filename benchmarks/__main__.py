@@ -20,7 +20,9 @@ def run_among(python, module, *arguments):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", required=True, help="the Python that has the peers installed")
-    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join([*PARTS, "accuracy"]))
+    parser.add_argument(
+        "parts", nargs="*", default=PARTS, help=", ".join([*PARTS, "accuracy", "suite"])
+    )
     options, host = parser.parse_args(), Processor.host()
     print(f"{host.name}, {host.threads} threads, {host.width} lanes in a vector")
     for part in options.parts:

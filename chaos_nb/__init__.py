@@ -30,6 +30,8 @@ _LAZY = {
     "load": "learning.learned",
     "plot": "plotting.plot",
     "read_series": "series.reading",
+    "regimes": "analysis.regimes",
+    "Regime": "series.recordings",
     "replica_exchange": "sampling.exchange",
     "share": "sampling.evidence",
 }
@@ -39,6 +41,8 @@ if TYPE_CHECKING:
     from chaos_nb.learning import bai_ran
     from chaos_nb.learning.comparison import compare
     from chaos_nb.series.reading import read_series
+    from chaos_nb.analysis.regimes import regimes
+    from chaos_nb.series.recordings import Regime
     from chaos_nb.learning.adqc import Adqc
     from chaos_nb.learning.lstm import Lstm
     from chaos_nb.learning.learned import load
@@ -68,6 +72,7 @@ __all__ = [
     "Flow",
     "Lstm",
     "Map",
+    "Regime",
     "Status",
     "System",
     "TraceError",
@@ -85,6 +90,7 @@ __all__ = [
     "plot",
     "psnr",
     "read_series",
+    "regimes",
     "replica_exchange",
     "section",
     "share",

@@ -5,13 +5,16 @@
 # %% auto #0
 __all__ = ['bifurcation']
 
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #01a98f73
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #bf826564
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 import xarray as xr
 
-from .section import Cut, Plane, cut
+from .psnr import density_of
+from .section import Cut, Plane, cut, described, where_to_look
 from ..compiler.graph import Formula
 from ..compiler.types import Floats
 from ..runtime.checks import interval, whole_number
@@ -22,10 +25,11 @@ from ..stepping.jobs import Lengths
 from ..stepping.maxima import Maxima, typical_values
 from ..stepping.observers import Detector
 from ..stepping.options import Options, shared_options
+from ..stepping.results import Status
 from ..stepping.rules import numbered
-from ..stepping.starts import require_system
+from ..stepping.starts import is_series, require_system
 from ..systems.angles import angles_of, with_angles_wrapped, wrapped
-from ..systems.functions import Function
+from ..systems.functions import Function, component_names
 from ..systems.system import System
 
 # %% ../../nbs/20_analysis/06_bifurcation.ipynb #5d50cdcf
@@ -73,13 +77,67 @@ def _enclose(ends: Floats) -> tuple[float, float]:
         return low - margin, high + margin
     return low, high
 
-# %% ../../nbs/20_analysis/06_bifurcation.ipynb #847d922f
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #5ee548f6
+_SAMPLED_ORBITS, _SAMPLED_STEPS = 4, 2500
+
+
+def _of_samples(
+    source: Any,
+    variable: str | Function | None,
+    where: Mapping[str, Any],
+    bins: int,
+    limits: tuple[float, float] | None,
+    lengths: Mapping[str, Any],
+    options: Mapping[str, Any],
+) -> xr.Dataset:
+    from chaos_nb.analysis.measured import Measured  # slow to import
+    from chaos_nb.analysis.sampled import Look, looked_at
+
+    measured = is_series(source) and Measured("bifurcation", source, options, **lengths)
+    system = measured.system if measured else source
+    first = next(iter(system.variables))
+    variable = first if variable is None else variable
+    note = _INTERVAL if variable == _INTERVAL and _INTERVAL not in system.variables else "quantity"
+    quantity = system.quantity("variable", first if note == _INTERVAL else variable)
+    look, name = Look(quantity, *where_to_look(system, **where), note), _axis_name(system, variable)
+    settings: dict[str, Any] = described(where)
+    maker: Callable[..., xr.Dataset]
+    settings |= {"variable": name if callable(variable) else variable, "bins": bins, **lengths}
+    if measured:
+        values, maker = measured.looked_at(look)[..., 0], partial(measured.dataset, **settings)
+        status = np.zeros(len(values), np.int8)
+    else:
+        driver = Driver(system, {**options, "orbits": options["orbits"] or _SAMPLED_ORBITS})
+        driver.require_free("bifurcation", [name])
+        settling = driver.transients(lengths["transient"], *driver.clock.usual.settling)
+        steps = (
+            _SAMPLED_STEPS
+            if lengths["time"] is None
+            else driver.span("time", lengths["time"]).amount
+        )
+        with driver.calling("bifurcation", settings, look=repr(look)):
+            found = looked_at(
+                driver, look, len(component_names(system.variables)), settling, int(steps)
+            )
+        values, each = (found[key].reshape(driver.starts.cells, -1) for key in ("points", "status"))
+        status = each[np.arange(len(each)), (each != Status.DIVERGED).argmax(axis=1)]
+        maker = partial(driver.dataset)
+    low, high = limits or _enclose(np.c_[np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)])
+    density = density_of(
+        np.where((values >= low) & (values <= high), values, np.nan), low, high, bins
+    )
+    density[status == Status.DIVERGED] = np.nan
+    centres = low + (high - low) * (np.arange(bins) + 0.5) / bins
+    arrays = {"density": density, "status": status}
+    return maker(arrays, {"density": (name,)}, {name: centres}, limits=[low, high])
+
+# %% ../../nbs/20_analysis/06_bifurcation.ipynb #436e78ae
 _RTOL = 1e-7
 
 
 @shared_options(orbits=None)
 def bifurcation(
-    system: System,
+    system: System | Any,
     variable: str | Function | None = None,
     *,
     bins: int = 512,
@@ -95,9 +153,10 @@ def bifurcation(
 
     Parameters
     ----------
-    system : System
-        A map gives every step, of 64 `orbits` by default. A flow gives the quantity's local maxima,
-        or its values on a section, of 8 orbits and with `rtol=1e-7`.
+    system : System or series
+        A series gives what was measured at each of its settings: its maxima if it is smooth, and
+        otherwise its samples. A map gives every step, of 64 `orbits` by default. A flow gives the
+        quantity's local maxima, or its values on a section, of 8 orbits and with `rtol=1e-7`.
     variable : str or function, optional
         A variable's name, the first by default; a vector's component, as in "x[2]"; a function of
         any of the variables, the parameters and `t`, by name; or "interval", the time between the
@@ -135,6 +194,12 @@ def bifurcation(
     >>> cycle.x.values[cycle.density > 0.2]
     array([0.515, 0.795, 0.805])
     """
+    bins = whole_number("bins", bins, 2, 1e6)
+    limits = None if limits is None else interval("limits", limits)
+    if is_series(system) or getattr(system, "sampled", False):
+        where = {"period": period, "plane": plane, "direction": direction}
+        given = {"time": time, "transient": transient}
+        return _of_samples(system, variable, where, bins, limits, given, options)
     require_system(system)
     usual = system.stepper.clock.usual
     if options["orbits"] is None:
@@ -144,8 +209,6 @@ def bifurcation(
     section = None if period is None and plane is None else cut(system, period, plane, direction)
     (detector, mark), name = _values(system, variable, section), _axis_name(system, variable)
     driver.require_free("bifurcation", [name])
-    bins = whole_number("bins", bins, 2, 1e6)
-    limits = None if limits is None else interval("limits", limits)
     gathering = usual.gathering if time is None else driver.span("time", time)
     lengths = Lengths(driver.transients(transient, *usual.settling), (gathering,))
 

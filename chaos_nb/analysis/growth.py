@@ -10,19 +10,29 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .verdicts import Estimate, decided, doubtful, judged, kaplan_yorke
+from chaos_nb.analysis.verdicts import (
+    WEAKEST_CHAOS,
+    Estimate,
+    decided,
+    doubtful,
+    judged,
+    kaplan_yorke,
+)
 from ..compiler.programs import Block, Code
 from ..compiler.types import Array, Floats, Truths
 from ..stepping.batch_means import Rates
-from ..stepping.clocks import Batch
+from ..stepping.clocks import Batch, Span
 from ..stepping.driver import Driver, Plan
+from ..stepping.ensembles import Ensemble
 from ..stepping.jobs import Lengths
 from ..stepping.observers import Report, Run
 from ..stepping.orbits import DEEP, SUNK
+from ..stepping.results import Status
 from ..stepping.steppers import Stepper
 from ..stepping.tangents import Tangents
 
 # %% ../../nbs/20_analysis/05_growth.ipynb #39ef6d51
+_MOVING = 1e-4  # of the state, in one step
 _SLOW_RATE = 0.05  # per step: a map with a larger exponent is no flow in disguise
 _DEPARTING_SHARE, _LEAST_DEPARTURE = 0.9, 7  # of the tangent's growth, and in all
 
@@ -52,6 +62,7 @@ class Growth(Rates):
     """The `count` largest exponents. For a `whole` spectrum, the dimension too."""
 
     whole: bool = field(default=False, compare=False)
+    sampled: bool = field(default=False, compare=False)  # the steps are samples of a flow
 
     def wrap(self, stepper: Stepper) -> Stepper:
         return Tangents.around(stepper, self.count)
@@ -100,6 +111,14 @@ class Growth(Rates):
             "chaotic": is_positive & has_moved & run.clock.within_budget(lanes),
             "duration": found.elapsed * unit,
         }
+        if self.sampled:
+            (later := lanes.copy()).advance(1)
+            stride = np.abs(later[run.orbit.state] - state) / (np.abs(state) + np.abs(run.began))
+            locked = (stride.max(axis=0) > _MOVING) & (found.exponent[0] < 0)
+            arrays["error"][locked, 0] = np.minimum(
+                arrays["error"][locked, 0], 1 / arrays["duration"][locked]
+            )
+            arrays["exponent"][locked, 0] = 0
         if self.whole:
             arrays["dimension"] = kaplan_yorke(found.exponent, unresolved, run.orbit.size)
         if self.history:
@@ -115,14 +134,34 @@ class Growth(Rates):
         )
 
 # %% ../../nbs/20_analysis/05_growth.ipynb #44d46698
+_FROM_THE_DATA = 50  # steps of transient
+
+
 def growth_plan(growth: Growth, lengths: Lengths) -> Plan:
     return Plan((growth,), lengths, label="exponents", estimate="exponent")
 
 
+def _judge_pooled(found: dict[str, Array], ensemble: Ensemble, unit: float) -> None:
+    largest, error = found["exponent"][:, 0], found["error"][:, 0]
+    shared = np.maximum(ensemble.least_error, ensemble.least_share * largest)
+    error[:] = np.maximum(np.hypot(error, shared), largest * ensemble.regular)
+    found["chaotic"] &= largest > 2 * error
+    is_open = ~found["chaotic"] & ((largest + 2 * error) * unit > WEAKEST_CHAOS)
+    if not ensemble.regular:
+        found["status"][is_open & (found["status"] == Status.OK)] = Status.UNDECIDED
+
+
 def exponents(driver: Driver, growth: Growth, lengths: Lengths) -> dict[str, Array]:
     """The arrays of a result, with a row for each orbit."""
+    growth = replace(growth, sampled=driver.system.sampled)
     found, ensemble = driver.run(growth_plan(growth, lengths)), driver.system.ensemble
-    found["chaotic"] &= (found["exponent"][:, 0] > 0) & (not ensemble.regular)
+    if ensemble.chaos_lasted and lengths.leeway and not found["chaotic"].all():
+        brief = driver.lengths(Span(ensemble.chaos_lasted), Span(_FROM_THE_DATA))
+        found = driver.run(growth_plan(growth, brief))
+    if driver.runner.journal.version == 1:  # such a checkpoint holds a result without this verdict
+        found["chaotic"] &= (found["exponent"][:, 0] > 0) & (not ensemble.regular)
+    elif ensemble.size > 1 or ensemble.regular:
+        _judge_pooled(found, ensemble, driver.clock.unit)
     if ensemble.order and ensemble.order < growth.count:
         found["exponent"][:, ensemble.order :] = found["error"][:, ensemble.order :] = np.nan
         found["dimension"][found["dimension"] >= ensemble.order] = np.nan

@@ -18,7 +18,7 @@ from ..compiler.types import Array
 from ..runtime.checks import whole_number
 from ..stepping.driver import Driver
 from ..stepping.options import Options, shared_options
-from ..stepping.starts import require_system
+from ..stepping.starts import is_series, require_system
 from ..systems.linearisation import by_variable
 from ..systems.system import System
 
@@ -48,7 +48,7 @@ def _measured(
 # %% ../../nbs/20_analysis/03_lyapunov.ipynb #4d2d86d7
 @shared_options()
 def lyapunov(
-    system: System,
+    system: System | Any,
     *,
     time: float | None = None,
     transient: float | None = None,
@@ -59,7 +59,9 @@ def lyapunov(
 
     Parameters
     ----------
-    system : System
+    system : System or series
+        A series gives an exponent from neighbours at each of its settings. That is NaN for noise,
+        and 0 with an infinite error on a fixed point or a map's cycle, whose data cannot show it.
         A flow's `rtol` is 1e-5 by default, down to 1e-7 in a long run, and down to 1e-9 if it has
         little or no friction. A small positive exponent that could be the integrator's doing is
         measured again with a tighter one.
@@ -99,6 +101,16 @@ def lyapunov(
     >>> found.exponent.values.round(2), found.chaotic.values
     (array([-0.92,  0.69]), array([False,  True]))
     """
+    if is_series(system):
+        from chaos_nb.analysis.measured import Measured  # slow to import
+
+        measured = Measured(
+            "lyapunov", system, options, time=time, transient=transient, details=details or None
+        )
+        found = measured.findings(None, longest=64)
+        return measured.dataset(
+            {name: found[name] for name in ("exponent", "error", "chaotic", "duration", "status")}
+        )
     growth = Growth(history=bool(details))
     return _measured(system, growth, {"time": time, "transient": transient}, options)
 

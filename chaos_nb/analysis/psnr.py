@@ -25,10 +25,13 @@ def density_of(samples: Floats, low: float, high: float, bins: int = 256) -> Flo
     place = np.nan_to_num((samples - low) / (high - low) * bins - 0.5).clip(0, bins - 1.000001)
     left = (bins * np.arange(len(place))[:, None] + place).astype(int).ravel()
     right = place.ravel() % 1
+    known = np.isfinite(samples)
+    weights = (known / np.maximum(known.sum(axis=1, keepdims=True), 1)).ravel()
     shares = (
-        np.bincount(left + i, part, bins * len(place)) for i, part in enumerate([1 - right, right])
+        np.bincount(left + i, weights * part, bins * len(place))
+        for i, part in enumerate([1 - right, right])
     )
-    return np.asarray(np.add(*shares).reshape(-1, bins) / samples.shape[1])
+    return np.asarray(np.add(*shares).reshape(-1, bins))
 
 
 def _image(picture: Any) -> Floats:

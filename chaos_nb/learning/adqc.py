@@ -6,10 +6,12 @@
 __all__ = ['nearest_unitary', 'Adqc']
 
 # %% ../../nbs/50_learning/04_adqc.ipynb #eba5630a
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import torch
 
 from .embedding import Embedding, Network, Operand, Weights, normal, unit_vectors
@@ -25,6 +27,9 @@ def nearest_unitary(latent: torch.Tensor) -> torch.Tensor:
     return torch.as_tensor(u @ vt + u @ turn @ vt)
 
 # %% ../../nbs/50_learning/04_adqc.ipynb #efedb979
+_MOST_LEVELS = 4  # to which it grows by itself
+
+
 @dataclass(frozen=True, kw_only=True)
 class Adqc(Network):
     """A brick wall of `layers` on so many `qudits`, each with so many `levels`.
@@ -72,6 +77,32 @@ class Adqc(Network):
     @property
     def second_order(self) -> bool:
         return self.cone.cost < 2e4
+
+    @property
+    def tapeable(self) -> bool:
+        return not self.complex and self.second_order
+
+    def larger(self) -> "Adqc | None":
+        return replace(self, levels=self.levels + 1) if self.levels < _MOST_LEVELS else None
+
+    def pullback(self, weights: Weights) -> Callable[[dict[str, Operand]], Weights]:
+        latent, size = weights["latent"][..., 0], self.levels**4
+        slopes = (
+            torch.vmap(torch.func.jacfwd(nearest_unitary))(latent)
+            .reshape(-1, size, size)
+            .float()
+            .numpy()
+        )
+
+        def carry_back(derivatives: dict[str, Operand]) -> Weights:
+            gates = (
+                derivatives[f"gate {gate.number}"].reshape(size, -1) for gate in self.cone.gates
+            )
+            return derivatives | {
+                "latent": np.array([s.T @ g for s, g in zip(slopes, gates, strict=True)])
+            }
+
+        return carry_back
 
     def gates(self, latent: torch.Tensor) -> torch.Tensor:
         """The cone's unitary matrices. The last axis of `latent` is (real, imaginary)."""

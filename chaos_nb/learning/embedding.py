@@ -9,7 +9,7 @@ __all__ = ['Operand', 'Weights', 'Network', 'normal', 'unit_vectors', 'Embedding
 import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, TypeAlias
@@ -50,6 +50,10 @@ class Network(ABC):
         """The same in torch, for many examples."""
         return torch.vmap(partial(self.predict, torch, prepared))(past, setting)
 
+    def pullback(self, weights: Weights) -> Callable[[dict[str, Operand]], Weights]:
+        """What turns derivatives (..., example) by the prepared weights into those by these."""
+        return lambda derivatives: derivatives
+
     def resting(self, initial: Weights) -> Weights:
         """The weights towards which the training leans where the data are silent."""
         return initial
@@ -70,6 +74,11 @@ class Network(ABC):
     def traceable(self) -> bool:
         """Whether it is worth trying to turn it into a formula."""
         return True
+
+    @property
+    def tapeable(self) -> bool:
+        """Whether it keeps to the operations that our own backpropagation knows."""
+        return False
 
     @property
     def second_order(self) -> bool:

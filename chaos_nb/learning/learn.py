@@ -7,24 +7,29 @@ __all__ = ['learn']
 
 # %% ../../nbs/50_learning/01_learn.ipynb #03a15309
 import hashlib
+import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+import xarray as xr
 
 from .embedding import Network
 from .learned import Learned
 from .modules import Wrapped
-from .selection import FEWEST, Choice, choose, enough
+from .selection import FEWEST, choose, enough
 from .storage import NETWORKS, packed, unpacked
 from .training import Trainer
 from ..runtime.checks import one_of, real_number, whole_number
-from ..runtime.finished import Packed, finished
-from ..runtime.journal import Arrays, FilePath, journal_at
+from ..runtime.finished import finished
+from ..runtime.journal import FilePath, journal_at
+from ..series.crests import filtered
 from ..series.delays import choose_delay
-from ..series.series import Series, as_series
+from ..series.recordings import Sweep
+from ..series.series import Series, as_dataset, at_one_rate, series_of
 from ..systems.system import check_names
 
 # %% ../../nbs/50_learning/01_learn.ipynb #33df7bf9
@@ -45,22 +50,36 @@ def _check(series: Series, memory: int, seed: int) -> None:
         raise ValueError("There is no dynamics to learn: the series is constant.")
 
 # %% ../../nbs/50_learning/01_learn.ipynb #af9f990e
-_REVISION = 1  # of the training; raised whenever its pieces change their meaning
+_REVISION = 2  # of the training; raised whenever its pieces change their meaning
 
 
-def _pack(choice: Choice) -> Packed:
-    described, arrays = packed(choice.blueprint)
-    return described | {"missed": choice.missed}, arrays
+_SHORTEST_FILTERED = 200  # samples
 
 
-def _unpack(module: torch.nn.Module | None, described: dict[str, Any], arrays: Arrays) -> Choice:
-    return Choice(unpacked(described, arrays, module), described["missed"])
+def _timed(data: xr.Dataset, dt: float | None) -> xr.Dataset:
+    if dt is None:
+        return data
+    data = at_one_rate(data)
+    elapsed = (data.time.values - data.time.values[0]) / (
+        data.time.values[1:] - data.time.values[:-1]
+    ).min()
+    return data.assign_coords(time=np.rint(elapsed) * real_number("dt", dt, least=1e-300))
+
+
+def _without_noise(series: Series) -> Series:
+    """A model that steps over several samples would leave the others unused. A filter uses them."""
+    states = series.states.copy()
+    for rows in series.stretches(_SHORTEST_FILTERED):
+        states[rows] = np.transpose([filtered(x).values for x in states[rows].T])
+    return replace(series, states=states)
 
 
 def learn(
     series: Any,
     model: str | Network | torch.nn.Module = "lstm",
     *,
+    state: str | Sequence[str] | None = None,
+    parameters: str | Sequence[str] = (),
     memory: int | None = None,
     delay: int | None = None,
     dt: float | None = None,
@@ -71,12 +90,36 @@ def learn(
 ) -> Learned:
     """One model of the series at all their parameter values, as a `System` that starts on its data.
 
-    `series` is what `trajectory` or `read_series` returns, a DataFrame, or an array (one run: time,
-    or time by variable). `dt` is the time between samples, if the series does not say. `model` is
-    "lstm", which grows as needed, or "adqc"; an `Lstm(...)` or `Adqc(...)` of fixed size; or your
-    own `torch.nn.Module`. It sees `memory` past states that are `delay` samples apart, and steps
-    by that delay. By default both are chosen from the data. `checkpoint` names a file from which
-    the same call resumes. Raises ValueError if there is no dynamics.
+    Parameters
+    ----------
+    series : xarray.Dataset, DataFrame or array
+        What `trajectory` or `read_series` returns, a table, or one run: time, or time by variable.
+    model : str, Lstm, Adqc or torch.nn.Module, default "lstm"
+        "lstm" and "adqc" grow as needed. An `Lstm(...)`, an `Adqc(...)` and your own module do not.
+    state, parameters : str or list of str, optional
+        The measured columns and the settings, as for `read_series`.
+    memory, delay : int, optional
+        The model sees `memory` past states that are `delay` samples apart, and steps by that delay.
+        By default both are chosen so that its free run matches the data.
+    dt : float, optional
+        The time between samples, if the series does not say.
+    seed : int, default 0
+    progress : bool, optional
+        Show a bar always, never, or by default once the work has taken 2 s.
+    device : {"cpu", "cuda"}
+    checkpoint : path, optional
+        A file from which the same call resumes.
+
+    Returns
+    -------
+    Learned
+        Its `verdict` says whether it does what was measured. Where it does not, there is a
+        warning, and its results have the status `UNTRUSTED`.
+
+    Raises
+    ------
+    ValueError
+        If the series is constant, too short, or only noise.
     """
     if isinstance(model, torch.nn.Module):
         network: Network = Wrapped(module=model)
@@ -90,15 +133,19 @@ def learn(
         raise ValueError(
             'device="cuda" needs an NVIDIA GPU and a CUDA build of torch; use device="cpu".'
         )
-    seed, data = whole_number("seed", seed, 0, 2**62), as_series(series)
-    data = data if dt is None else replace(data, dt=real_number("dt", dt, least=1e-300))
+    seed, dataset = (
+        whole_number("seed", seed, 0, 2**62),
+        _timed(as_dataset(series, state, parameters), dt),
+    )
+    data = series_of(dataset)
     memory = None if memory is None else whole_number("memory", memory, 1, 32)
     _check(data, memory or 1, seed)
     data = replace(
         data, delay=choose_delay(data) if delay is None else whole_number("delay", delay)
     )
+    sweep = Sweep(dataset)
     if data.delay > 1:
-        _check(data, memory or 1, seed)
+        _check(data := _without_noise(data) if sweep.smooth else data, memory or 1, seed)
     network = replace(network, components=data.states.shape[1], parameters=len(data.parameters))
 
     def identity() -> dict[str, Any]:
@@ -117,7 +164,12 @@ def learn(
 
     with journal_at(checkpoint, identity) as journal:
         trainer = Trainer(data, seed, device, progress, journal)
-        train = partial(choose, trainer, network, memory, isinstance(model, str))
-        choice = finished(journal, train, _pack, partial(_unpack, getattr(network, "module", None)))
-    choice.warn_if_unfaithful()
-    return Learned(choice.blueprint)
+        train = partial(
+            choose, sweep, trainer, network, memory, isinstance(model, str), delay is None
+        )
+        blueprint = finished(
+            journal, train, packed, partial(unpacked, module=getattr(network, "module", None))
+        )
+    if 2 * len(blueprint.facts.failed) > len(blueprint.seen):
+        warnings.warn(f"{blueprint.facts.verdict}. See plot(compare(model, series)).", stacklevel=2)
+    return Learned(blueprint)

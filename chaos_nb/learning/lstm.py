@@ -49,6 +49,10 @@ class Lstm(Network):
             )
         return weights | (self.embedding.initial(generator) if self.embedded else {})
 
+    @property
+    def tapeable(self) -> bool:
+        return True
+
     def resting(self, initial: Weights) -> Weights:
         return {name: 0 * w for name, w in initial.items()}
 

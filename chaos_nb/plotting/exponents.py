@@ -105,6 +105,7 @@ def draw_exponents(result: xr.Dataset, ax: Axes, style: Any) -> None:
         each, both = both[0].where(apart := _disagree(result)), both.mean("orbit").where(~apart)
     both, dims = reduced(both, [d for d in both.dims if d not in ("(part)", "index")], 2, ax)
     exponent, error = both[0], both[1:].sum("(part)")
+    exponent, error = exponent.where(error < np.inf), error.where(error < np.inf)
     if len(dims) == 2:
         return _planes(
             result, ax, [(ax, reduced(top := largest(result), list(top.dims), 2, ax)[0])], style

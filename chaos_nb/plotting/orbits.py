@@ -46,7 +46,11 @@ def draw_section(result: xr.Dataset, ax: Axes, style: Any) -> None:
             n: np.nanstd(v) / np.nanmax(np.abs(list(columns.values()))) for n, v in columns.items()
         }
     names = sorted(columns, key=lambda n: not spread[n] > 1e-9)[:2]
-    if len(names) == 1:
+    if len(names) == 1 and spread[names[0]] > 1e-3:
+        points = columns[names[0]].reshape(-1, result.sizes["crossing"])
+        names.append(f"the next {names[0]}")
+        columns = dict(zip(names, (points[:, :-1].ravel(), points[:, 1:].ravel()), strict=True))
+    elif len(names) == 1:
         columns["time"], names = result["time"].values.ravel(), ["time", *names]
     size = 1.5 if columns[names[0]].size > 300 else 5
     ax.plot(
@@ -60,11 +64,13 @@ def draw_series(result: xr.Dataset, ax: Axes, style: Any) -> None:
     for name in names:
         lines = result[name].transpose("time", ...).values.reshape(result.sizes["time"], -1)
         lines = lines[:, :: 1 + lines.shape[1] // 50]
+        clock = result["time"].variable.set_dims(result[name].transpose("time", ...).sizes).values
+        times = clock.reshape(len(lines), -1)[:, :: 1 + clock[0].size // 50]
         (first,) = ax.plot(
-            result["time"], lines[:, 0], **{"linewidth": 0.8, "label": as_text(name)} | style
+            times[:, 0], lines[:, 0], **{"linewidth": 0.8, "label": as_text(name)} | style
         )
         alike = {"linewidth": 0.8} | ({"color": first.get_color()} if len(names) > 1 else {})
-        drawn = [first, *ax.plot(result["time"], lines[:, 1:], **alike | style | {"label": None})]
+        drawn = [first, *ax.plot(times[:, 1:], lines[:, 1:], **alike | style | {"label": None})]
     unit = result.attrs.get("time_unit", "step")
     ax.set(xlabel=as_text(f"time ({unit}{'s' * (unit in ('step', 'time unit'))})"))
     ax.set(ylabel=", ".join(label_of(result[name]) for name in names))

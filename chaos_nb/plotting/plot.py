@@ -14,12 +14,13 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .averages import draw_averages
-from .axes import safe_lines
+from .axes import mark_what_is_known, safe_lines
 from .clouds import draw_pairs, draw_slabs, draw_space
 from .diagnostics import draw_diagnostics
 from .exponents import draw_exponents, draw_slices
 from .fields import draw_field, draw_jacobian
 from .orbits import draw_diagram, draw_section, draw_series
+from .recordings import draw_comparison, draw_regimes
 from ..runtime.checks import one_of
 
 # %% ../../nbs/60_plotting/01_plot.ipynb #b8e4031d
@@ -32,6 +33,10 @@ def _pictures(result: xr.Dataset) -> dict[str, Callable[[xr.Dataset, Any, Any], 
         return {"jacobian": draw_jacobian}
     if {"mean", "error", "minimum", "maximum"} <= set(result):
         return {"averages": draw_averages}
+    if "regime" in result:
+        return {"regimes": draw_regimes}
+    if "measured_maxima" in result:
+        return {"comparison": draw_comparison}
     if "exponent" in result:
         return {"exponents": draw_exponents, "slices": draw_slices, "3d": draw_space}
     if "density" in result:
@@ -70,10 +75,14 @@ def plot(
     pictures = _pictures(result)
     kind = one_of("a kind of picture for this result", kind or next(iter(pictures)), pictures)
     if ax is None:
-        panels = kind in ("slices", "diagnostics") or result.sizes.get("parameter", 0) > 2
+        panels = (
+            kind in ("slices", "diagnostics", "comparison") or result.sizes.get("parameter", 0) > 2
+        )
         figure = plt.figure(figsize=(9, 6.5) if panels else None, layout="constrained")
         ax = safe_lines(figure.add_subplot(projection="3d" if kind == "3d" else None))
     elif (ax.name == "3d") != (kind == "3d"):
         raise ValueError('kind="3d" goes with axes that were made with projection="3d".')
     pictures[kind](result, ax, style)
+    if kind in ("exponents", "diagram", "averages"):
+        mark_what_is_known(result, ax)
     return ax

@@ -37,6 +37,7 @@ class Journal:
     """
 
     def __init__(self, database: sqlite3.Connection | None = None, sealed: str = "") -> None:
+        self.version = database.execute("PRAGMA user_version").fetchone()[0] if database else None
         self.database, self.sealed, self.entries, self._committed = database, sealed, count(), 0.0
 
     def recall(self, entry: int) -> Iterator[tuple[int, Arrays]]:

@@ -5,125 +5,96 @@
 # %% auto #0
 __all__ = ['read_series']
 
-# %% ../../nbs/40_series/01_reading.ipynb #e95eacd2
+# %% ../../nbs/40_series/01_reading.ipynb #119d7626
 import glob
 import os
 import re
+import struct
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.io.matlab import MatReadError
 
-from ..compiler.types import Floats
 from ..runtime.checks import finite_numbers, one_of
 from ..runtime.journal import FilePath
 from ..runtime.runner import require_memory
-from .columns import Roles, matched, tidy
+from .columns import Roles, alike, roles_from, tidy
+from .formats import ENDINGS, MOST_BYTES, tables_in
+from .outliers import without_outliers
 from .runs import as_runs
-from .tables import read_table
 from ..stepping.results import provenance
 
-# %% ../../nbs/40_series/01_reading.ipynb #21630a76
-_MOST_BYTES, _MOST_FILES = 4 * 10**9, 100_000
+# %% ../../nbs/40_series/01_reading.ipynb #75c9f72c
+_INTERVAL, _RATE = r"(?:dt|increment|sampl\w+[ _]interval)", r"(?:fs|sampl\w+[ _]?rate)"
 
 
-def _from_array(path: Path) -> pd.DataFrame:
-    array = np.load(path, mmap_mode="r", allow_pickle=False)
-    if array.ndim not in (1, 2) or len(array) < array.shape[-1]:
-        raise ValueError(f"it must hold time, or time by variable, and has the shape {array.shape}")
-    return pd.DataFrame(np.array(array))
-
-
-def _from_netcdf(path: Path, roles: Roles) -> tuple[pd.DataFrame, Roles]:
-    with xr.open_dataset(path, decode_timedelta=False) as data:
-        if data.nbytes > _MOST_BYTES:
-            raise ValueError(f"it unpacks to more than the limit of {_MOST_BYTES / 1e9:g} GB")
-        for name in [n for n in data.data_vars if f"{n}_component" in data.dims]:
-            parts = data[name].transpose(f"{name}_component", ...)
-            data = data.drop_vars([name]).assign(
-                {f"{name}{i}": part for i, part in enumerate(parts)}
-            )
-        along = next(
-            (d for d in data.dims if str(d).lower() == str(roles.time or "time").lower()), None
-        )
-        dims = [d for d in data.dims if d != along] + [along] * bool(along)
-        table = data.to_dataframe(dims).reset_index()
-        table.attrs["units"] = {
-            n: str(v.attrs["units"]) for n, v in data.variables.items() if "units" in v.attrs
-        }
-        table.attrs["preamble"] = "\n".join(
-            f"{n}={v}" for n, v in data.attrs.items() if n not in ("system", "settings")
-        )
-        if len(dims) > 1:
-            table["run"] = table.index // data.sizes[dims[-1]]
-            marked = [n for n, c in data.coords.items() if c.attrs.get("role") == "parameter"]
-            marked = marked or [
-                d
-                for d in dims[:-1]
-                if d in data.coords and d not in ("run", "orbit") and not str(d).endswith("_start")
-            ]
-            states = [n for n, v in data.data_vars.items() if dims[-1] in v.dims]
-            roles = Roles(roles.state or states, roles.parameters or marked, roles.time, "run")
-    return table, roles
-
-# %% ../../nbs/40_series/01_reading.ipynb #31e2485c
-def _stated(name: str, texts: Sequence[str]) -> float | None:
+def _stated(name: str, text: str) -> float | None:
+    """The number that follows this pattern."""
     unit, number = r"(?:[\[(][^\])]*[\])])?", r"-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?"
-    pattern = rf"(?<![a-z]){re.escape(name)}\s*{unit}[\s=:_;,]*({number})"
-    found = {float(n.replace(",", ".")) for text in texts for n in re.findall(pattern, text, re.I)}
+    pattern = rf"(?<![a-z]){name}[ \t]*{unit}[ \t=:_;,]*({number})"
+    found = {float(n.replace(",", ".")) for n in re.findall(pattern, text, re.I)}
     if len(found) > 1:
-        raise ValueError(
-            f"its name and heading give `{name}` several values, {sorted(found)}; give the "
-            f"files as {{value: path}}"
-        )
+        raise ValueError(f"its name and notes give `{name}` several values, {sorted(found)}")
     return found.pop() if found else None
 
 
-def _one_file(path: Path, given: Any, roles: Roles, decimal: str | None) -> pd.DataFrame:
-    if path.suffix.lower() in (".nc", ".nc4", ".cdf", ".netcdf"):
-        table, roles = _from_netcdf(path, roles)
-    else:
-        table = _from_array(path) if path.suffix.lower() == ".npy" else read_table(path, decimal)
-    columns = {str(column).lower() for column in table}
+def _tidied(label: str, table: pd.DataFrame, given: Any, roles: Roles) -> pd.DataFrame:
+    notes, own = table.attrs.get("notes", ""), table.attrs.get("roles", Roles())
+    run = own.run if roles.run is None else roles.run
+    roles = Roles(roles.state or own.state, roles.parameters or own.parameters, roles.time, run)
     for number, name in enumerate(roles.parameters):
         if given is not None:
-            table[matched(name, list(table)) if name.lower() in columns else name] = given[number]
-        elif isinstance(name, str) and name.lower() not in columns:
-            if (value := _stated(name, [path.stem, table.attrs.get("preamble", "")])) is not None:
+            table[next(iter(alike(name, list(table))), name)] = given[number]
+        elif not alike(name, list(table)):
+            if (value := _stated(re.escape(str(name)), f"{label}\n{notes}")) is not None:
                 table[name] = value
-    return tidy(table, roles)
+    frame = tidy(table, roles)
+    if "time" not in frame or frame.time.diff().median() == 1:
+        bare = re.sub(r"(?im)^.*\d *[mµunkG](s|Hz|S/s)\b.*$", "", notes)  # we read no prefixes
+        if dt := _stated(_INTERVAL, bare) or 1 / (_stated(_RATE, bare) or np.inf):
+            frame["time"] = dt * frame.get("time", np.arange(len(frame)))
+            frame.attrs["units"].pop("time", None)
+    return frame
 
-# %% ../../nbs/40_series/01_reading.ipynb #8f642c76
-def _files(path: Any, parameters: Sequence[Any]) -> list[tuple[Path, Any]]:
-    files: list[tuple[Path, Floats | None]]
+# %% ../../nbs/40_series/01_reading.ipynb #142a4aa2
+_MOST_FILES = 100_000
+_UNREADABLE = ValueError, OSError, EOFError, LookupError, BadZipFile, MatReadError, struct.error
+
+
+def _files(path: Any, parameters: Sequence[Any]) -> dict[Path, Any]:
+    files: dict[Path, Any]
     if isinstance(path, Mapping):
-        files = [
-            (Path(file), finite_numbers("a setting", key).ravel()) for key, file in path.items()
-        ]
         if any(np.size(key) != len(parameters) for key in path):
-            raise ValueError(
-                "With files as {setting: path}, name each number of a setting in `parameters`."
-            )
-    elif isinstance(path, str | os.PathLike):
+            raise ValueError("With {setting: path}, name each number of a setting in `parameters`.")
+        files = {Path(file): finite_numbers("a setting", key).ravel() for key, file in path.items()}
+    elif not isinstance(path, str | os.PathLike):
+        files = dict.fromkeys(map(Path, path))
+    elif os.path.isdir(path):
+        inside = sorted(Path(path).glob("[!.~]*"))
+        files = {
+            f: None for f in inside if f.suffix.lower() in ENDINGS and f.stem.lower() != "readme"
+        }
+    else:
         text = os.fspath(path)
         names = [text] if os.path.exists(text) else sorted(glob.glob(text)) or [text]
-        files = [(Path(name), None) for name in names]
-    else:
-        files = [(Path(name), None) for name in path]
+        files = dict.fromkeys(map(Path, names))
     if (
         not 0 < len(files) <= _MOST_FILES
-        or (size := sum(file.stat().st_size for file, _ in files)) > _MOST_BYTES
+        or (size := sum(f.stat().st_size for f in files)) > MOST_BYTES
     ):
         raise ValueError(
-            f"Give from 1 to {_MOST_FILES} files, of at most {_MOST_BYTES / 1e9:g} GB in all."
+            f"Give from 1 to {_MOST_FILES} files, of at most {MOST_BYTES / 1e9:g} GB in all."
         )
     require_memory(8 * size, "Read a part of the recording; a model needs far less.")
     return files
 
-# %% ../../nbs/40_series/01_reading.ipynb #a2c924ae
+# %% ../../nbs/40_series/01_reading.ipynb #55936505
 def read_series(
     path: FilePath | Sequence[FilePath] | Mapping[Any, FilePath],
     *,
@@ -133,41 +104,56 @@ def read_series(
     run: str | int | None = None,
     decimal: str | None = None,
 ) -> xr.Dataset:
-    """Measured series from delimited text, .npy or netCDF, in the form that `trajectory` returns.
+    """Measured series, in the form that `trajectory` returns.
 
-    `path` is a file, a pattern with `*`, a list of files, or {setting: file}. `state` names the
-    measured columns, `parameters` the settings, `time` the clock and `run` a label of separate
-    runs; by default they are recognised. Columns may also be given by number, from 0. `decimal`
-    is "." or ",", where a file does not show which. Missing values and the ends of shorter runs
-    are NaN. Gaps in time come with a warning, and uneven sampling raises ValueError.
+    Parameters
+    ----------
+    path : path, list or dict
+        A file, a folder, a pattern with `*`, a list of files, or {setting: file}. They may be
+        delimited text, .xlsx, .npy, .npz, .mat, .wav, HDF5 or netCDF.
+    state, parameters : str or list, optional
+        The measured columns and the settings, by name or by number from 0. A setting may also
+        stand in a file's name or notes. By default they are recognised.
+    time, run : str or int, optional
+        The clock, and a label of separate runs. By default they are recognised.
+    decimal : {".", ","}, optional
+        Where a file does not show which.
+
+    Returns
+    -------
+    xarray.Dataset
+        Each variable along the parameters and `time`. Missing values, outliers and the ends of
+        shorter runs are NaN. A warning names each gap, outlier and column that is left out.
+
+    Raises
+    ------
+    ValueError
+        If a file could mean two things, or a run is sampled unevenly.
     """
-    states, settings = (
-        [names] if isinstance(names, str | int) else names for names in (state, parameters)
-    )
-    roles, frames = Roles(states, settings or (), time, run), list[pd.DataFrame]()
+    roles, frames = roles_from(state, parameters, time, run), list[pd.DataFrame]()
     decimal = decimal and one_of("a decimal mark", decimal, ".,")
-    for file, given in (files := _files(path, roles.parameters)):
+    for file, given in (files := _files(path, roles.parameters)).items():
         try:
-            frame = _one_file(file, given, roles, decimal)
-            if frames and ({c.lower() for c in frame}, frame.attrs["units"]) != (
-                {c.lower() for c in frames[0]},
-                frames[0].attrs["units"],
-            ):
-                raise ValueError(f"its columns or their units differ from those of {files[0][0]}")
-        except ValueError as error:
+            for label, table in tables_in(file, str(time or "time"), decimal).items():
+                frame = _tidied(label, table, given, roles)
+                first = frames[0] if frames else frame
+                frame = frame.rename(columns={c: [*alike(c, list(first)), c][0] for c in frame})
+                if set(frame) != set(first) or sorted(frame.attrs["units"].values()) != sorted(
+                    first.attrs["units"].values()
+                ):
+                    raise ValueError(
+                        f"its columns or their units differ from those of {[*files][0]}"
+                    )
+                frames.append(frame.assign(run=frame["run"] * 1e6 + len(frames)))
+        except _UNREADABLE as error:
             raise ValueError(f"Cannot read {file}: {str(error).strip().rstrip('.')}.") from error
-        frame = (
-            frame.rename(columns={c: matched(c, list(frames[0])) for c in frame})
-            if frames
-            else frame
-        )
-        frame["run"] = frame["run"] * len(files) + len(frames)
-        frames.append(frame)
-    whole = pd.concat(frames, ignore_index=True)
-    source = ", ".join(file.name for file, _ in files[:5])
+    whole, source = pd.concat(frames, ignore_index=True), ", ".join(f.name for f in [*files][:5])
     whole.attrs = frames[0].attrs
+    if len(files) > 1 and not whole.attrs["parameters"]:
+        note = "The files are taken as repeats. If a setting differs, name it in `parameters`."
+        warnings.warn(note, stacklevel=2)
     try:
-        result = as_runs(whole)
+        result = without_outliers(as_runs(whole))
     except ValueError as error:
         raise ValueError(f"Cannot use {source}: {error}.") from error
     unit = result.time.attrs.get("units", "time unit" if "time" in whole else "step")

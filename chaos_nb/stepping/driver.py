@@ -163,7 +163,10 @@ class _Running(_Setup):
             chosen = (
                 None if members is None else members[np.arange(first, last) * lanes // self.orbits]
             )
-            return Supplies(start, ensemble.extrapolated(start.parameters[:, ::lanes]), chosen)
+            settings = start.parameters[:, ::lanes]
+            return Supplies(
+                start, ensemble.extrapolated(settings), ensemble.untrusted(settings), chosen
+            )
 
         items, memory = self.starts.count // lanes, self.require_room(plan, watch)
         steps = 1 + sum(span.likely_steps for span in (*transients, *runs[:2]))
@@ -237,6 +240,8 @@ class Driver(_Running):
     def over(self, system: Steppable) -> "Driver":
         """The same driver for other settings of the same system. Nothing is checked again."""
         driver = copy.copy(self)
+        if system.rule is not self.system.rule:
+            driver.stepper = _interned(system.stepper)
         driver._attach(system)
         return driver
 

@@ -22,12 +22,19 @@ class Ensemble:
     size: int = 1  # the lead included
     order: int | None = None  # how many Lyapunov exponents are the system's, if not all
     regular: bool = False  # whether it is known not to be chaotic
+    least_error: float = 0  # of the largest exponent, for what all the members have in common
+    least_share: float = 0  # the same, as a share of it
+    chaos_lasted: int = 0  # steps, if a single recording was chaotic
 
     def others(self) -> Sequence[Rule]:
         return ()
 
     def extrapolated(self, parameters: Floats) -> Truths:
         """Whether each column of parameters lies outside the range that the members know."""
+        return np.zeros(parameters.shape[1], bool)
+
+    def untrusted(self, parameters: Floats) -> Truths:
+        """Whether each column lies where the members failed to do what was measured."""
         return np.zeros(parameters.shape[1], bool)
 
     def contested(self, extrapolated: Truths) -> Truths:

@@ -32,10 +32,11 @@ class Lengths(NamedTuple):
 
 
 class Supplies(NamedTuple):
-    """What a chunk brings along. The last two have an entry for each item."""
+    """What a chunk brings along. The last three have an entry for each item."""
 
     start: Start
     extrapolated: Truths
+    untrusted: Truths
     members: Integers | None  # of the ensemble; None if all are the lead
 
 
@@ -176,7 +177,7 @@ class Job:
 
     @np.errstate(all="ignore")  # lanes that are lost hold anything
     def __call__(self, chunk: Chunk) -> dict[str, Array]:
-        start, extrapolated, members = chunk.supplies
+        start, extrapolated, untrusted, members = chunk.supplies
         if members is None:
             found = self._member(0, chunk, start)
         else:
@@ -189,5 +190,6 @@ class Job:
         if (diverged := status == Status.DIVERGED.value).any():
             for values in found.values():
                 values[diverged] = np.nan if values.dtype == float else 0
+        status[untrusted & ~diverged] = Status.UNTRUSTED.value
         status[extrapolated & ~diverged] = Status.EXTRAPOLATED.value
         return found | {"status": status}

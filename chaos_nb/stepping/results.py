@@ -27,6 +27,7 @@ class Status(IntEnum):
     UNCONVERGED = 2  # the longest automatic run left the estimate uncertain; the value is kept
     EXTRAPOLATED = 3  # a learned model was asked outside the range it knows; the value is kept
     UNDECIDED = 4  # the exponent's error allows both chaos and order; the value is kept
+    UNTRUSTED = 5  # a learned model does not do what was measured near here; the value is kept
 
 
 class Diverged(ValueError):

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import unitary_group
 
 import chaos_nb as ch
-from chaos_nb.learning.optimisers import Flat
+from chaos_nb.learning.flat import Flat
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

@@ -70,7 +70,7 @@ def test_one_model_serves_the_values_in_between(model, tmp_path):
             json.loads(file.metadata()["chaos_nb"]),
             {n: file.get_tensor(n) for n in file.keys()},
         )
-    newer = {"chaos_nb": json.dumps(facts | {"format_version": 2})}
+    newer = {"chaos_nb": json.dumps(facts | {"format_version": 3})}
     for data, message in [
         ((tmp_path / "model").read_bytes()[:-9], "damaged"),
         ((tmp_path / "model").read_bytes().replace(b'delay\\": 1', b'delay\\": 2'), "damaged"),

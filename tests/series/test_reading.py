@@ -1,7 +1,6 @@
 """`read_series` on files as people save them."""
 
-import io
-
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,9 +8,10 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.io import savemat, wavfile
 
 import chaos_nb as ch
-from chaos_nb.series.series import as_series
+from chaos_nb.series.series import as_dataset, as_series, series_of
 
 VOLTS = (np.random.default_rng(0).normal(size=(2, 12)) * 900).round(4)
 TABLE = pd.DataFrame(
@@ -74,6 +74,23 @@ SAME = {
     "index column": TABLE.to_csv(),
     "newest first": lines(HEAD, *ROWS[::-1]),
     "interleaved": TABLE.sort_values("time").to_csv(index=False),
+    "a quoted line break in the header": lines('time,"drive\n(V)",voltage', *ROWS),
+    "a quoted line break in a note": lines('"Rig 2,\non Tuesday"', HEAD, *ROWS),
+    "carriage returns": lines("Rig 2", "", HEAD, *ROWS).replace("\n", "\r"),
+    "units in the cells": lines(HEAD, *(row + " V" for row in ROWS)),
+    "a long note in UTF-8": lines(
+        "# " + "µ" * 60_000, "#" + "µ" * 60_000, "#" + "µ" * 60_000, HEAD, *ROWS
+    ),
+    "an oscilloscope's settings at the side": lines(
+        *(
+            f"{note},,{row},"
+            for note, row in zip(
+                ["Record Length,24", "Trigger Point,1.2e+01", ",", "Source,CH2", *[","] * 20],
+                ROWS,
+                strict=True,
+            )
+        )
+    ),
     "minus signs": CLEAN.replace("-", "−"),
 }
 
@@ -115,10 +132,8 @@ def test_dates(form, read):
             TABLE.assign(time=np.random.default_rng(0).random(24).cumsum()).to_csv(index=False),
             "not evenly spaced",
         ),
-        (
-            TABLE.assign(time=TABLE.time * (1 + (TABLE.drive > 3.7))).to_csv(index=False),
-            "not evenly spaced",
-        ),
+        ("t,v\n0,1.5 V\n1,950 mV\n2,1.2 V\n", "row 2 .* `950 mV`"),
+        (lines(HEAD, *ROWS[:-1], "2.75,3.9,OVERLOAD"), "row 24 .* `OVERLOAD`"),
         (HEAD, "no rows of numbers"),
         ("", "no rows of numbers"),
         (bytes(range(256)), "not text|no rows"),
@@ -142,7 +157,7 @@ def test_the_remedies_work(read):
     assert_array_equal(
         read("t\tv\n0\t1,234\n1\t5,678\n2\t2,001\n", decimal=".").v, [1234, 5678, 2001]
     )
-    assert_array_equal(read("v\n1\n5\n\nNaN\n2\n#N/A\n3\n").v, [1, 5, np.nan, 2, np.nan, 3])
+    assert_array_equal(read("v\n1\n5\nNaN\n2\n#N/A\n3\n").v, [1, 5, np.nan, 2, np.nan, 3])
     with pytest.raises(ValueError, match="Did you mean `voltage`"):
         read(CLEAN, state="volage")
 
@@ -163,13 +178,8 @@ def test_windows_are_exactly_the_unbroken_steps(stretches, seed):
     v = np.random.default_rng(seed).permutation(len(knob)) + 0.0
     v[seed::37] = np.nan
     true = (steps[1:] == 1) & (np.diff(knob) == 0) & np.isfinite(np.diff(v))
-    series = as_series(
-        pd.read_csv(
-            io.StringIO(
-                pd.DataFrame({"t": steps.cumsum(), "knob": knob, "v": v}).to_csv(index=False)
-            )
-        )
-    )
+    table = pd.DataFrame({"t": steps.cumsum(), "knob": knob, "v": v})
+    series = series_of(as_dataset(table, parameters="knob"))
     past, setting, following = series.windows(series.starts(1), 1)
     assert sorted(np.c_[past[:, 0], following, setting].tolist()) == sorted(
         np.c_[v[:-1], v[1:], knob[1:]][true].tolist()
@@ -221,3 +231,106 @@ def test_a_huge_file_is_refused_at_once(tmp_path):
         file.truncate(5 * 10**9)
     with pytest.raises(ValueError, match="at most 4 GB"):
         ch.read_series(path)
+
+
+WAVE = np.sin(0.3 * np.arange(200)) + 0.3 * np.sin(0.71 * np.arange(200))
+
+
+def test_every_digit_is_kept(read):
+    values = np.random.default_rng(0).random(50) / 1000
+    assert_array_equal(read(lines("v", *(f"{v:.25f}" for v in values))).v, values)
+
+
+def test_an_empty_line_in_a_single_column_is_a_gap(read):
+    with pytest.warns(UserWarning, match="1 empty lines"):
+        assert_array_equal(read("v\n1\n5\n\n2\n7\n3\n\n").v, [1, 5, np.nan, 2, 7, 3])
+    assert_array_equal(read("v\n\n1\n\n5\n\n2\n\n").v, [1, 5, 2])
+
+
+def test_no_column_is_lost(read):
+    n = np.arange(200)
+    slow = np.rint(3 * np.sin(n / 50) + n / 40)
+    table = pd.DataFrame(
+        {"time": n / 10, "phase": 0.3 * n, "slow": slow, "status": WAVE, "dV/dt": -WAVE}
+    )
+    series = read(table.to_csv(index=False))
+    assert list(series) == ["phase", "slow", "status_", "dV_dt", "status"]
+    assert_allclose(series.status_, WAVE)
+    assert xr.open_dataset(series.to_netcdf()).dV_dt.size == 200
+    with pytest.warns(UserWarning, match="operator"):
+        read(table.assign(operator="Kim").to_csv(index=False))
+
+
+def test_a_header_as_it_is_written(read):
+    text = pd.DataFrame({"IBI (s)": WAVE, "other": -WAVE}).to_csv(index=False)
+    assert read(text, state="IBI (s)").IBI.units == "s"
+
+
+def test_an_interval_in_the_header(read):
+    rows = (f"{i},{v:.6f},{-v:.6f}," for i, v in enumerate(WAVE))
+    series = read(lines("X,CH1,CH2,Start,Increment,", "Sequence,Volt,Volt,-1e-3,1e-6", *rows))
+    assert list(series) == ["CH1", "CH2", "status"] and series.CH1.units == "Volt"
+    assert_allclose(series.time, 1e-6 * np.arange(200))
+    assert_allclose(series.CH2, -WAVE, atol=1e-6)
+
+
+def test_a_folder_of_files_with_different_intervals(tmp_path):
+    for drive, dt in ((1, 0.2), (2, 0.1), (3, 0.2)):
+        t = dt * np.arange(300)
+        np.savetxt(
+            tmp_path / f"drive_{drive}.csv", np.c_[t, np.sin(t)], header="t,v", delimiter=","
+        )
+    (tmp_path / "LICENSE").write_text("MIT")
+    series = ch.read_series(tmp_path, parameters="drive")
+    assert series.v.count() == 900
+    assert_allclose(series.v, np.sin(series.time), atol=1e-12)
+    xr.testing.assert_equal(xr.open_dataset(series.to_netcdf()), series)
+    assert_allclose(ch.plot(series).lines[1].get_xdata()[-1], 29.9)
+    assert_allclose(ch.section(series).time.diff("crossing")[:, :4], 2 * np.pi, rtol=1e-3)
+    assert_allclose(as_series(series).pieces()[1][:, 0], np.sin(0.2 * np.arange(150)), atol=1e-9)
+    with pytest.warns(UserWarning, match="taken as repeats"):
+        ch.read_series(tmp_path)
+
+
+def save_hdf5(path):
+    with h5py.File(path, "w") as file:
+        file["v"], file.attrs["dt"] = WAVE, 0.01
+
+
+WRITERS = {
+    "xlsx": lambda path: pd.DataFrame({"t": np.arange(200) / 100, "v": WAVE}).to_excel(
+        path, index=False, startrow=2
+    ),
+    "mat": lambda path: savemat(path, {"v": WAVE, "fs": 100.0}),
+    "npz": lambda path: np.savez(path, v=WAVE, time=np.arange(200) / 100),
+    "h5": save_hdf5,
+    "wav": lambda path: wavfile.write(path, 100, WAVE),
+}
+
+
+@pytest.mark.parametrize("ending", WRITERS)
+def test_other_formats(ending, tmp_path):
+    WRITERS[ending](path := tmp_path / f"rig.{ending}")
+    series = ch.read_series(path, state="v")
+    assert_allclose(series.v, WAVE, atol=1e-15)
+    assert_allclose(series.time, np.arange(200) / 100)
+    path.write_bytes(path.read_bytes()[:30])
+    with pytest.raises(ValueError, match=f"rig.{ending}"):
+        ch.read_series(path)
+
+
+def test_a_climate_models_netcdf(tmp_path):
+    days = np.arange(200.0)
+    attrs = {"units": "days since 1850-01-01", "calendar": "noleap", "bounds": "time_bnds"}
+    variables = {"v": ("time", WAVE), "time_bnds": (("time", "nv"), np.c_[days, days + 1])}
+    xr.Dataset(variables, {"time": ("time", days, attrs)}).to_netcdf(tmp_path / "run.nc")
+    series = ch.read_series(tmp_path / "run.nc")
+    assert_array_equal(series.v, WAVE)
+    assert_array_equal(series.time, 86400 * days)
+
+
+@pytest.mark.parametrize("value", ["10", "9.9e37", "-inf"])
+def test_an_outlier_is_named_and_left_out(value, read):
+    with pytest.warns(UserWarning, match="1 outliers of `v`.*sample 70"):
+        series = read(lines("v", *map(str, WAVE[:70]), value, *map(str, WAVE[71:])))
+    assert_array_equal(series.v, np.where(np.arange(200) == 70, np.nan, WAVE))
