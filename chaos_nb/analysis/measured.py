@@ -15,7 +15,6 @@ import numpy as np
 import xarray as xr
 
 from .sampled import Look, Samples, padded
-from ..compiler.graph import Formula
 from ..compiler.types import Array, Floats
 from ..runtime.checks import whole_number
 from ..runtime.journal import journal_at
@@ -23,9 +22,8 @@ from ..runtime.runner import progress_bar
 from ..series.recordings import Recording, Regime, Sweep
 from ..stepping.orbits import ACCURACY_OPTIONS
 from ..stepping.results import Status, labelled, provenance
-from ..stepping.rules import TracedRule, numbered
 from ..systems.functions import component_named
-from ..systems.system import System
+from ..systems.system import standing
 from ..systems.values import Swept
 
 # %% ../../nbs/20_analysis/09_measured.ipynb #349037b9
@@ -42,13 +40,12 @@ class Measured:
                 )
         self.call, self.options, self.sweep = call, options, Sweep(series)
         self.seed, first = whole_number("seed", options["seed"], 0, 2**64), self.sweep.first
-        size, names = first.states.shape[1], first.parameters
+        names = first.parameters
         each = np.array([one.series.settings[0] for one in self.sweep.recordings])
         settings = {
             name: Swept(("setting",), values) for name, values in zip(names, each.T, strict=True)
         }
-        still = TracedRule(size, len(names), False, Formula(numbered("state", size)))
-        self.system = System("the series", still, first.shapes, names, settings, units=first.units)
+        self.system = standing("the series", first.shapes, settings, first.units)
 
     def identity(self, **settings: Any) -> dict[str, Any]:
         digest = hashlib.sha256()

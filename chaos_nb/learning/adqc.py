@@ -27,7 +27,7 @@ def nearest_unitary(latent: torch.Tensor) -> torch.Tensor:
     return torch.as_tensor(u @ vt + u @ turn @ vt)
 
 # %% ../../nbs/50_learning/04_adqc.ipynb #efedb979
-_MOST_LEVELS = 4  # to which it grows by itself
+_MOST_LAYERS = 4  # to which it grows by itself
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,10 +80,10 @@ class Adqc(Network):
 
     @property
     def tapeable(self) -> bool:
-        return not self.complex and self.second_order
+        return not self.complex and self.second_order and self.cone.cut == self.qudits
 
     def larger(self) -> "Adqc | None":
-        return replace(self, levels=self.levels + 1) if self.levels < _MOST_LEVELS else None
+        return replace(self, layers=2 * self.layers) if self.layers < _MOST_LAYERS else None
 
     def pullback(self, weights: Weights) -> Callable[[dict[str, Operand]], Weights]:
         latent, size = weights["latent"][..., 0], self.levels**4

@@ -17,7 +17,7 @@ from ..compiler.types import Floats
 from .embedding import Network
 from .flat import Flat, flat_of, one_thread_each
 from .optimisers import Descent, adam
-from .problems import Probe, Problem, Territory, roughness
+from .problems import FINE_COST, Probe, Problem, Territory, roughness
 from ..runtime.journal import Arrays, Journal
 from ..runtime.runner import progress_bar
 from ..series.delays import typical_error
@@ -114,7 +114,17 @@ def _singles(flat: Flat, examples: Examples, held_out: bool | None, count: int =
     )
 
 # %% ../../nbs/50_learning/11_training.ipynb #85fca483
-_FEW_EXAMPLES, _CLEANED_EXAMPLES = 700, 3500
+_FEW_EXAMPLES, _CLEANED_EXAMPLES, _POOL = 700, 3500, 20_000
+
+
+def _with_worst(flat: Flat, problem: Problem, weights: Floats, pool: Windows) -> Problem:
+    """The problem with those windows of the pool that are predicted far worse than its own."""
+    errors = np.abs(flat.residuals(weights, pool)).reshape(len(pool.past), -1).max(axis=1)
+    worst = np.argsort(-errors)[: len(problem.examples.past) // 5]
+    worst = worst[errors[worst] > np.abs(flat.residuals(weights, problem.examples)).max() / 2]
+    return Problem(
+        Windows(*map(np.concatenate, zip(problem.examples, pool.subset(worst), strict=True)))
+    )
 
 
 def _plain(flat: Flat, examples: Examples, start: Descent | None, bar: Any) -> Descent:
@@ -125,7 +135,13 @@ def _plain(flat: Flat, examples: Examples, start: Descent | None, bar: Any) -> D
         )
     problem = _singles(flat, examples, False, 2400)
     state = problem.descend(flat, start._replace(damping=max(start.damping, 1e-3), cost=np.inf), 5)
-    return problem.solve(flat, state, 20 if examples.memory == 1 else 6, bar)
+    if examples.memory > 1:
+        return problem.solve(flat, state, 6, bar)
+    state, pool = problem.solve(flat, state, 8, bar), examples.spread(_POOL)
+    for _ in range(2 * (state.cost < FINE_COST)):
+        problem = _with_worst(flat, problem, state.weights, pool)
+        state = problem.solve(flat, state._replace(cost=np.inf), 6, bar)
+    return state
 
 
 def _train(flat: Flat, examples: Examples, start: Descent | None, bar: Any) -> Fit:
@@ -174,7 +190,9 @@ def _tamed(
 def _polished(flat: Flat, examples: Examples, fit: Fit, bar: Any) -> tuple[Problem, Descent]:
     if not fit.cleaned:
         problem = _singles(flat, examples, None, 3000 if fit.error < EXACT else 6000)
-        state = problem.solve(flat, fit.state, 2, bar)
+        if fit.error < EXACT:
+            problem = _with_worst(flat, problem, fit.state.weights, examples.spread(_POOL, None))
+        state = problem.solve(flat, fit.state._replace(cost=np.inf), 2, bar)
     else:
         shadow = _stretches(examples, 9000, None)
         _, weighting = _cleaned(flat, fit.state.weights, shadow, 1, 10)

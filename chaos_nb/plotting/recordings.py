@@ -48,7 +48,7 @@ def draw_regimes(result: xr.Dataset, ax: Axes, style: Any) -> None:
     ax.legend(handles=[Patch(color=colour, label=name) for name, colour in seen], fontsize="small")
 
 # %% ../../nbs/60_plotting/10_recordings.ipynb #5e14007f
-_SOURCES = {"measured": "k", "learned": "#d55e00"}
+_SOURCES = {"learned": "#d55e00", "measured": "k"}
 
 
 def draw_comparison(result: xr.Dataset, ax: Axes, style: Any) -> None:
@@ -62,7 +62,7 @@ def draw_comparison(result: xr.Dataset, ax: Axes, style: Any) -> None:
         int(result.mismatch.max("measure").fillna(0).argmax(dim)),
     )
     aside = 0.1 * (np.diff(np.sort(x)).min() if len(x) > 1 else 1)
-    for (source, colour), side in zip(_SOURCES.items(), (-aside, aside), strict=True):
+    for (source, colour), side in zip(_SOURCES.items(), (aside, -aside), strict=True):
         values, dots = (
             result[f"{source}_maxima"].values,
             {"ls": "", "marker": ".", "mew": 0, "color": colour} | style,
@@ -92,6 +92,8 @@ def draw_comparison(result: xr.Dataset, ax: Axes, style: Any) -> None:
     tops.set(ylabel=name)
     exponents.set(ylabel=exponent_label(result))
     exponents.legend(fontsize="small")
-    returns.set(xlabel=name, ylabel=f"the next {name}", title=there)
-    spectra.set(xlabel=f"frequency (per {as_text(result.time_unit)})", ylabel="power", title=there)
+    returns.set(xlabel=name, ylabel=f"the next {name}")
+    spectra.set(xlabel=f"frequency (per {as_text(result.time_unit)})", ylabel="power")
+    for place in (returns, spectra):
+        place.text(0.98, 0.98, there, transform=place.transAxes, ha="right", va="top")
     ax.set_title(as_text(result.attrs.get("verdict", "")))

@@ -139,7 +139,8 @@ def _differences(
 
 # %% ../../nbs/80_runtime/03_journal.ipynb #57d92426
 def _claim(database: sqlite3.Connection, path: FilePath, identity: Mapping[str, Any]) -> Journal:
-    database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")  # one run at a time
+    # One run at a time. In the other order, runs that wait would keep locks and stop one another.
+    database.executescript("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE")
     changed = _differences(database, path, identity)
     unknowable = {"function"} if "exponents" in changed else set()
     if other := [name for name in changed if name not in _METHOD | unknowable]:

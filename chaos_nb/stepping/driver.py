@@ -234,6 +234,9 @@ class _Running(_Setup):
         return self._sweep(plan, watches, members)
 
 # %% ../../nbs/70_stepping/36_driver.ipynb #350d701c
+_CRISIS = " Beyond its measured settings, a learned model's escape is its guess at a crisis."
+
+
 class Driver(_Running):
     """Runs steppers with observers over a system's grid."""
 
@@ -280,6 +283,8 @@ class Driver(_Running):
             raise Diverged(
                 f"Every orbit of {system} diverged: it ran off to infinity or became NaN. "
                 "Check the equation, or choose other parameters or another start with .at(...)."
+                + _CRISIS
+                * ("verdict" in system.remarks())
             )
         sizes = system.sizes | ({"orbit": self.orbits} if len(status) > self.starts.cells else {})
         variables = {

@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 
 import chaos_nb as ch
 from chaos_nb import Status
+from chaos_nb.learning.flat import flat_of
+from chaos_nb.series.series import Windows
 from chaos_nb.systems import henon, logistic, rossler
 
 
@@ -114,3 +116,15 @@ def test_a_noisy_flow_between_its_settings():
         abs(ours.exponent - true.exponent) <= 2 * np.hypot(ours.error, true.error)
     ).mean() >= 0.9
     assert not (ours.chaotic & ~true.chaotic & (ours.status == Status.OK)).any()
+
+
+@pytest.mark.parametrize(
+    "sizes", [{}, {"qudits": 6}, {"qudits": 5, "layers": 1}, {"layers": 4}, {"embedded": False}]
+)
+def test_the_jacobian_of_any_circuit_is_its_slope(sizes):
+    flat = flat_of(ch.Adqc(components=2, parameters=1, **sizes), 0)
+    rng = np.random.default_rng(0)
+    examples = Windows(rng.random((5, 1, 2)), rng.random((5, 1)), np.zeros((5, 2)))
+    nudge = 1e-6 * rng.normal(size=len(flat.start))
+    change = flat.residuals(flat.start + nudge, examples) - flat.residuals(flat.start, examples)
+    assert_allclose(nudge @ flat.jacobian(flat.start, examples), change, atol=1e-9)
