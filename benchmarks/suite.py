@@ -1,12 +1,12 @@
 """Exponents from one noisy variable, of systems that the methods were not developed on."""
 
 import os
+import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from multiprocessing import get_context
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from chaos_nb import systems
 from chaos_nb.series.delays import choose_delay
 from chaos_nb.series.series import as_series
 
-NOISES, SEEDS = (0, 0.01, 0.05), range(3)
+NOISES, SEEDS = (0, 0.01, 0.05), range(1, 4)  # seed 0 is for finding faults
 MAP_SAMPLES, FLOW_SAMPLES = 2000, 5000
 
 
@@ -79,11 +79,11 @@ def ours(job):
     x, rows = samples(*job), []
     warnings.simplefilter("ignore")
     for route in ("neighbours", "learned"):
-        began, row = perf_counter(), {"exponent": np.nan, "error": np.nan, "chaotic": False}
+        row = {"exponent": np.nan, "error": np.nan, "chaotic": False}
         try:
             source = x if route == "neighbours" else ch.learn(x, seed=job[2], progress=False)
-            took, found = perf_counter() - began, ch.lyapunov(source, progress=False)
-            row = {name: found[name].item() for name in (*row, "status")} | {"seconds": took}
+            found = ch.lyapunov(source, progress=False)
+            row = {name: found[name].item() for name in (*row, "status")}
         except ValueError:
             pass
         rows.append(dict(zip(("name", "noise", "seed"), job, strict=True)) | {"route": route} | row)
@@ -94,7 +94,7 @@ def theirs(peers, true):
     """Relative errors (peer, series), of the best configuration for each noise and kind."""
     jobs = [(name, noise) for name in CASES if true[name] > 0 for noise in NOISES]
     with TemporaryDirectory() as folder:
-        series = [samples(*job, 0) for job in jobs]
+        series = [samples(*job, SEEDS[0]) for job in jobs]
         delays = [choose_delay(as_series(x)) for x in series]
         np.savez(f"{folder}/suite.npz", *series, delays=delays)
         found = peers("one_variable", f"{folder}/suite.npz")
@@ -113,7 +113,7 @@ def report(peers):
     with ProcessPoolExecutor(os.cpu_count(), get_context("spawn")) as pool:
         for rows in pool.map(ours, jobs):
             table += rows
-            print("#", true[rows[0]["name"]], *rows, flush=True)
+            print(true[rows[0]["name"]], *rows, file=sys.stderr)
     table = pd.DataFrame(table).assign(true=lambda rows: rows.name.map(true))
     table["miss"] = (table.exponent - table.true).abs()
     print("\n| Route | noise | false chaos | chaos found | within two errors | median error |")

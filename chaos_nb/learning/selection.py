@@ -196,7 +196,8 @@ def _trials(
     trainer, (first, *longer) = search.trainer, _memories(search, network, memory)
     fit = trainer.fit(replace(network, memory=first))
     trials = [best := search.tried(_grown(trainer, fit) if grow and first == 1 else fit)]
-    if best.faithful and (search.blind or (first == 1 and best.fit.error < EXACT)):
+    explains_all = first == 1 and (best.fit.error < EXACT or best.fit.noisy)
+    if best.faithful and (search.blind or explains_all):
         return best, trials
     further = replace(network, memory=first + 1)
     if (
