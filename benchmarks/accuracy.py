@@ -122,6 +122,30 @@ def theirs(task, peers):
         }
 
 
+@ch.Map
+def driven_ikeda(x=0.1, y=0.1, *, mu=0.94):
+    angle = 0.4 - 6 / (1 + x * x + y * y)
+    turned = x * np.cos(angle) - y * np.sin(angle), x * np.sin(angle) + y * np.cos(angle)
+    return mu + 0.9 * turned[0], 0.9 * turned[1]
+
+
+def crisis(system):
+    """Where half of the orbits no longer stay on the chaotic attractor for 4,000 steps."""
+    mu = np.arange(970, 1060) / 1000
+    runs = ch.trajectory(system.at(mu=mu), 4000, orbits=8, jitter=1e-3, progress=False)
+    stays = ((abs(runs.x - 0.7) < 1.5) & (abs(runs.y + 0.6) < 2.2)).all("time")
+    alive = stays & (runs.x[..., -300:].std("time") > 0.1)
+    return mu[0] + float(alive.mean("orbit").sum()) / 1000
+
+
+def report_crisis():
+    print(f"\nIkeda's crisis is at {crisis(driven_ikeda):.4f}. Learned, it is at:")
+    for seed in range(10):
+        seen = driven_ikeda.at(mu=[0.91, 0.94, 0.97], x=(0, 0.2))
+        runs = ch.trajectory(seen, 799, transient=200, seed=seed)
+        print(f"{crisis(ch.learn(runs, seed=seed, progress=False)):.4f}", flush=True)
+
+
 def report(peers, titles=TASKS):
     print("\n| Task | model | seeds | RMSE | mean error | within two errors | PSNR |")
     print("|---|---|--:|--:|--:|--:|--:|")
@@ -140,3 +164,4 @@ def report(peers, titles=TASKS):
                 f"| | {name} | 1 | {np.sqrt(np.mean(apart**2)):.4f} | {apart.mean():.4f} | | |",
                 flush=True,
             )
+    report_crisis()

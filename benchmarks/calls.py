@@ -120,6 +120,20 @@ def learning(count):
     return lambda: ch.learn(series)
 
 
+def recorded(call):
+    def prepare(count):
+        x = ch.trajectory(spiral, count / 5, transient=100, dt=0.2).x
+        x += 0.05 * np.random.default_rng(0).normal(size=x.shape)
+        return lambda: call(x)
+
+    return prepare
+
+
+def comparing(count):
+    series = samples(count)
+    return lambda: ch.compare(systems.logistic, series)
+
+
 def learned(call, **options):
     def prepare(cells):
         if not MODELS:
@@ -251,6 +265,11 @@ CALLS = {
     ),
     "to_netcdf: cells": (CELLS[3:], saving),
     "explore, a zoom: pixels": ([10**4, 10**5], exploring),
+    **{
+        f"{call.__name__}, a recorded flow: samples": (LENGTHS[:4], recorded(call))
+        for call in (ch.lyapunov, ch.regimes, ch.bifurcation, ch.section)
+    },
+    "compare with a series: samples": (LENGTHS[:4], comparing),
     "learn: samples": (LENGTHS[:4], learning),
     "lyapunov, a learned model: cells": (CELLS[:4], learned(ch.lyapunov)),
     "bifurcation, a learned model: cells": (CELLS[:3], learned(ch.bifurcation)),

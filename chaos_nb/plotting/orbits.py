@@ -64,7 +64,13 @@ def draw_series(result: xr.Dataset, ax: Axes, style: Any) -> None:
     for name in names:
         lines = result[name].transpose("time", ...).values.reshape(result.sizes["time"], -1)
         lines = lines[:, :: 1 + lines.shape[1] // 50]
-        clock = result["time"].variable.set_dims(result[name].transpose("time", ...).sizes).values
+        clock = (
+            result["time"]
+            .reset_coords(drop=True)
+            .broadcast_like(result[name])
+            .transpose("time", ...)
+            .values
+        )
         times = clock.reshape(len(lines), -1)[:, :: 1 + clock[0].size // 50]
         (first,) = ax.plot(
             times[:, 0], lines[:, 0], **{"linewidth": 0.8, "label": as_text(name)} | style

@@ -72,9 +72,10 @@ def _layout(lines: list[str], rows: dict[int, list[str]]) -> tuple[int, list[int
     for end in (end for end in rows if end < full[-1] and re.fullmatch("t+|-t[t-]*", own[end])):
         is_remark = len(typical) == 1 and re.match(_COMMENT + r" *\w+\W", lines[end - 1])
         labels += [] if is_remark or "m" in kinds[end] else [end]
-    first = min(end for end in full if end > max(labels, default=0))
-    gaps = (e for e in rows if labels and e > labels[-1] and any(rows[e]) and "t" not in kinds[e])
-    begins = max([end for end in rows if end < min([first, *gaps])], default=0)
+    flawed = [e for e in rows if labels and any(rows[e]) and "t" not in kinds[e]]
+    flawed += [e for e in data if len(kinds[e]) >= len(typical) and kinds[e][0] != "t"]
+    first = min(e for e in full + flawed if e > max(labels, default=0))
+    begins = max([end for end in rows if end < first], default=0)
     return begins, numeric, [rows[end] for end in labels[-2:]]
 
 

@@ -334,3 +334,16 @@ def test_an_outlier_is_named_and_left_out(value, read):
     with pytest.warns(UserWarning, match="1 outliers of `v`.*sample 70"):
         series = read(lines("v", *map(str, WAVE[:70]), value, *map(str, WAVE[71:])))
     assert_array_equal(series.v, np.where(np.arange(200) == 70, np.nan, WAVE))
+
+
+@pytest.mark.parametrize("header", ["date,count,level\n", ""])
+@pytest.mark.parametrize("row", range(3))
+def test_a_flawed_row_near_the_top_is_not_taken_for_a_note(header, row, tmp_path):
+    def read(flaw):
+        rows = [f"2024-01-{d + 1:02},{d * d % 7},{flaw if d == row else d % 5}" for d in range(20)]
+        (path := tmp_path / "days.csv").write_text(header + "\n".join(rows))
+        return ch.read_series(path, time=0)
+
+    assert read("n/a").sizes["time"] == 20
+    with pytest.raises(ValueError, match="about 3"):
+        read("about 3")
