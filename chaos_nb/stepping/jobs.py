@@ -190,6 +190,6 @@ class Job:
         if (diverged := status == Status.DIVERGED.value).any():
             for values in found.values():
                 values[diverged] = np.nan if values.dtype == float else 0
-        status[untrusted & ~diverged] = Status.UNTRUSTED.value
         status[extrapolated & ~diverged] = Status.EXTRAPOLATED.value
+        status[untrusted & ~diverged] = Status.UNTRUSTED.value
         return found | {"status": status}
