@@ -122,7 +122,7 @@ def learning(count):
 
 def recorded(call):
     def prepare(count):
-        x = ch.trajectory(spiral, count / 5, transient=100, dt=0.2).x
+        x = ch.trajectory(spiral.at(a=0.95), count / 5, transient=100, dt=0.2).x
         x += 0.05 * np.random.default_rng(0).normal(size=x.shape)
         return lambda: call(x)
 
