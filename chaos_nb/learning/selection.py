@@ -100,6 +100,7 @@ class Search:
         self.trainer, self.smooth = replace(trainer, series=scaled), sweep.smooth
         self.exam = Examination(sweep, data.dt * data.delay, trainer.seed, _SETTINGS_TRIED)
         self.regimes = {standard.finding.regime for standard in self.exam.standards}
+        self.is_ordered = not sweep.names and self.regimes.isdisjoint([Regime.NONE, Regime.CHAOTIC])
         on_cycles = all(standard.finding.error == np.inf for standard in self.exam.standards)
         self.blind = on_cycles and all(standard.is_settled for standard in self.exam.standards)
 
@@ -293,6 +294,9 @@ def _ensemble(search: Search, best: Trial, trials: Sequence[Trial], **facts: Any
         best, drawn = lead, [polished.fit.state.weights, *polished.members(draws)]
     else:
         drawn = [fit.state.weights, *([] if rivals else polished.members(2))]
+    if search.is_ordered and not search.blind:
+        each = (fit._replace(state=fit.state._replace(weights=w)) for w in drawn[1:])
+        drawn[1:] = [one.state.weights for one in each if search.tried(one, 1).mismatch <= limit]
     memories = [fit.network.memory] * len(drawn) + [rival.network.memory for rival in rivals]
     facts |= {
         "error": float(fit.error),
@@ -381,8 +385,9 @@ def choose(
         order = min(
             order, network.components * guess_memory(search.trainer.series, memory, trainer.seed)[0]
         )
-    is_ordered = not sweep.names and search.regimes.isdisjoint([Regime.NONE, Regime.CHAOTIC])
-    regular = is_ordered or (Regime.CHAOTIC not in search.regimes and _is_linear(search, best.fit))
+    regular = search.is_ordered or (
+        Regime.CHAOTIC not in search.regimes and _is_linear(search, best.fit)
+    )
     return _ensemble(
         search,
         best,
