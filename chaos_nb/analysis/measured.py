@@ -21,7 +21,7 @@ from ..runtime.journal import journal_at
 from ..runtime.runner import progress_bar
 from ..series.recordings import Recording, Regime, Sweep
 from ..stepping.orbits import ACCURACY_OPTIONS
-from ..stepping.results import Status, labelled, provenance
+from ..stepping.results import Status, attach_units, labelled, on_grid, provenance
 from ..systems.functions import component_named
 from ..systems.system import standing
 from ..systems.values import Swept
@@ -106,22 +106,13 @@ class Measured:
         coords: Mapping[str, Array] = {},
         **settings: Any,
     ) -> xr.Dataset:
-        sizes, units = self.sweep.sizes, self.system.units
         for name in {*arrays, *coords}.intersection(self.sweep.coords):
             raise ValueError(
                 f"The result of `{self.call}` needs the name `{name}`; rename the setting."
             )
-        variables = {
-            name: labelled(
-                name,
-                (*sizes, *dims.get(name, ())),
-                array.reshape((*sizes.values(), *array.shape[1:])),
-            )
-            for name, array in arrays.items()
-        }
+        variables = on_grid(arrays, self.sweep.sizes, dims)
         labels = {name: labelled(name, (name,), values) for name, values in coords.items()}
-        for name in (variables | labels).keys() & units.keys():
-            (variables | labels)[name].attrs["units"] = units[name]
+        attach_units(variables | labels, self.system.units)
         source = f"a series of {', '.join(self.system.shapes)}"
         made = provenance(self.call, source, settings | {"seed": self.seed}, self.sweep.time_unit)
         return xr.Dataset(variables, self.sweep.coords | labels, made)

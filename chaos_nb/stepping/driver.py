@@ -27,7 +27,7 @@ from .jobs import Job, Lengths, Supplies
 from .observers import Detector, Observer, Watch
 from .options import completed
 from .orbits import ACCURACY_OPTIONS
-from .results import Diverged, Status, labelled, provenance
+from .results import Diverged, Status, attach_units, labelled, on_grid, provenance
 from .rules import Mistraced, Rule
 from .starts import Starts, Steppable, require_system
 from .steppers import Stepper
@@ -283,24 +283,14 @@ class Driver(_Running):
             raise Diverged(
                 f"Every orbit of {system} diverged: it ran off to infinity or became NaN. "
                 "Check the equation, or choose other parameters or another start with .at(...)."
-                + _CRISIS
-                * ("verdict" in system.remarks())
+                + (_CRISIS if "verdict" in system.remarks() else "")
             )
         sizes = system.sizes | ({"orbit": self.orbits} if len(status) > self.starts.cells else {})
-        variables = {
-            name: labelled(
-                name,
-                (*sizes, *dims.get(name, ())),
-                array.reshape((*sizes.values(), *array.shape[1:])),
-            )
-            for name, array in arrays.items()
-        }
+        variables = on_grid(arrays, sizes, dims)
         labels = system.coordinates() | {
             n: labelled(n, (n,), values) for n, values in coords.items()
         }
-        for name, variable in (variables | labels).items():
-            if name in system.units:
-                variable.attrs["units"] = system.units[name]
+        attach_units(variables | labels, system.units)
         settings = self._settings | chosen | self.settings
         made = provenance(self._call, repr(system), settings, system.time_unit)
         return xr.Dataset(variables, labels, made | system.remarks())
